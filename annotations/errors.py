@@ -1,0 +1,19 @@
+"""Refusals whose message is written for the user. The command line, the API and tasks show it as it is."""
+
+
+class Refusal(Exception):
+    status = 400
+
+
+class BadInput(Refusal, ValueError):
+    """A file, an answer or a setting is wrong; the message says what to change."""
+
+
+class NotAllowed(Refusal):
+    status = 403
+
+
+class Conflict(Refusal):
+    """The request was sound, but things have moved on."""
+
+    status = 409

@@ -1,0 +1,3 @@
+from cafed.cli import main
+
+main(prog_name="cafed")

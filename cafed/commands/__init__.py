@@ -1,0 +1,1 @@
+"""One module per `cafed` command, each exposing a click command named `command`."""

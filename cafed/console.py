@@ -1,0 +1,29 @@
+"""What the commands on files share: results go to standard output or `--out`, notes to standard error."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+existing_path = click.Path(exists=True, path_type=Path)
+out_option = click.option(
+    "--out",
+    type=click.File("w", encoding="utf-8", lazy=True, atomic=True),
+    default="-",
+    help="Write the CSV to this file instead of standard output.",
+)
+
+
+def tell(notes: Iterable[object]) -> None:
+    for note in notes:
+        click.echo(f"Note: {note}", err=True)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
+    """Yields a function that takes the share done. The bar shows on a terminal only, after a second."""
+    from tqdm import tqdm
+
+    with tqdm(total=1.0, desc=label, disable=None, delay=1, leave=False, bar_format="{l_bar}{bar}| {remaining}") as bar:
+        yield lambda share: bar.update(min(share, 1.0) - bar.n)

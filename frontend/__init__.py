@@ -1,0 +1,1 @@
+"""Page templates, styles and scripts, and the parts that pages share."""
