@@ -26,24 +26,41 @@ def online(worker: Ints, combined: Floats, difficulty: Floats, remember: float) 
     return after
 
 
-def trust(worker: Ints, grade: Floats, idle: Bools, difficulty: Floats, remember: float) -> tuple[Floats, Ints]:
-    """Trust after each judgment, and how many benchmarks have counted toward it by then.
+class Trust:
+    """The mean of each worker's grades under the decaying weights of equation 8, so the first counts like any other.
 
-    Trust is the mean of the grades under the decaying weights of equation 8, so the first counts like any other. An
-    idle benchmark counts only where it lowers the mean.
+    An idle benchmark counts only where it lowers the mean.
     """
+
+    def __init__(self, workers: int, remember: float) -> None:
+        self.evidence: Ints = np.zeros(workers, np.int64)
+        """(workers,) How many benchmarks have counted."""
+        self._mean, self._mass, self._remember = np.full(workers, CHANCE), np.zeros(workers), remember
+
+    @property
+    def scores(self) -> Floats:
+        """(workers,) NaN until a benchmark has counted."""
+        return np.where(self.evidence > 0, self._mean, np.nan)
+
+    def add(self, worker: Ints, grade: Floats, idle: Bools, difficulty: Floats) -> None:
+        """One more benchmark for each of these workers."""
+        counts = ~idle | (grade < self._mean[worker])
+        who, gain = worker[counts], (difficulty / (difficulty + self._remember))[counts]
+        past = (1 - gain) * self._mass[who]
+        self._mass[who] = gain + past
+        self._mean[who] = (gain * grade[counts] + past * self._mean[who]) / self._mass[who]
+        self.evidence[who] += 1
+
+
+def trust(worker: Ints, grade: Floats, idle: Bools, difficulty: Floats, remember: float) -> tuple[Floats, Ints]:
+    """Trust after each judgment, and how many benchmarks have counted toward it by then."""
     after, evidence = np.full(len(worker), np.nan), np.zeros(len(worker), np.int64)
-    workers = worker.max(initial=0) + 1
-    current, mass, counted = np.full(workers, CHANCE), np.zeros(workers), np.zeros(workers, np.int64)
+    replay = Trust(worker.max(initial=0) + 1, remember)
     for rows in _steps(worker, grade):
-        counting = rows[~idle[rows] | (grade[rows] < current[worker[rows]])]
-        who, gain = worker[counting], difficulty[counting] / (difficulty[counting] + remember)
-        past = (1 - gain) * mass[who]
-        mass[who] = gain + past
-        current[who] = (gain * grade[counting] + past * current[who]) / mass[who]
-        counted[who] += 1
-        after[rows], evidence[rows] = current[worker[rows]], counted[worker[rows]]
-    return np.where(evidence > 0, after, np.nan), evidence
+        who = worker[rows]
+        replay.add(who, grade[rows], idle[rows], difficulty[rows])
+        after[rows], evidence[rows] = replay.scores[who], replay.evidence[who]
+    return after, evidence
 
 
 def turn(worker: Ints) -> Ints:
