@@ -1,10 +1,11 @@
 // One bundle per file in src/entries and styles/entries; code that several share is split off and loaded once.
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { build } from "esbuild";
 
 const outdir = "frontend/static/cafed";
 rmSync(outdir, { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: ["frontend/src/entries/*.ts", "frontend/styles/entries/*.css"],
   outdir,
   entryNames: "[name]",
@@ -14,5 +15,16 @@ await build({
   minify: true,
   format: "esm",
   target: "es2022",
+  metafile: true,
   logLevel: "warning",
 });
+
+// For the `preload` template tag: the files that each module needs before it can run.
+const needs = (file) => [
+  basename(file),
+  ...metafile.outputs[file].imports.filter(({ kind }) => kind === "import-statement").flatMap(({ path }) => needs(path)),
+];
+const modules = Object.entries(metafile.outputs)
+  .filter(([, { entryPoint }]) => entryPoint?.endsWith(".ts"))
+  .map(([file, { entryPoint }]) => [entryPoint.replace(/^frontend\/src\/|(\/index)?\.ts$/g, ""), [...new Set(needs(file))]]);
+writeFileSync(`${outdir}/imports.json`, JSON.stringify(Object.fromEntries(modules)));

@@ -1,0 +1,59 @@
+import type { Ranges } from "../../workbench/types";
+
+/** An empty list is "idle all day"; `undefined` is no answer yet. */
+export type Answer = Ranges | undefined;
+
+/** The answer to one question, with its history. */
+export class Marks {
+  answer: Answer;
+  /** The expected answer, once a practice unit has been answered. */
+  gold: Ranges | undefined;
+  locked = false;
+  private past: Answer[] = [];
+  private future: Answer[] = [];
+
+  constructor(private readonly onChange: () => void) {}
+
+  get ranges(): Ranges {
+    return this.answer ?? [];
+  }
+
+  get idle(): boolean {
+    return this.answer?.length === 0;
+  }
+
+  get canUndo(): boolean {
+    return !this.locked && this.past.length > 0;
+  }
+
+  get canRedo(): boolean {
+    return !this.locked && this.future.length > 0;
+  }
+
+  reset(answer: Answer): void {
+    Object.assign(this, { answer, gold: undefined, locked: false, past: [], future: [] });
+  }
+
+  /** Tells whether that changed anything. */
+  set(answer: Answer): boolean {
+    if (this.locked || JSON.stringify(answer) === JSON.stringify(this.answer)) return false;
+    this.future = [];
+    this.move(answer, this.past);
+    return true;
+  }
+
+  undo(): boolean {
+    return this.canUndo && this.move(this.past.pop(), this.future);
+  }
+
+  redo(): boolean {
+    return this.canRedo && this.move(this.future.pop(), this.past);
+  }
+
+  private move(answer: Answer, history: Answer[]): true {
+    history.push(this.answer);
+    this.answer = answer;
+    this.onChange();
+    return true;
+  }
+}
