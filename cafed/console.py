@@ -15,6 +15,21 @@ out_option = click.option(
 )
 
 
+def column_options(command: Callable[..., None]) -> Callable[..., None]:
+    """How to read a file of answers. The values are the fields of `annotations.answer_files.Columns`."""
+    separator = "What stands between labels: none, brackets, json, lines, bar, comma, semicolon, space, or any text."
+    options = [
+        click.option("--unit", metavar="COLUMN", help="The column that names the unit."),
+        click.option("--worker", metavar="COLUMN", help="The column that names the worker."),
+        click.option("--answer", metavar="COLUMN", help="The column that holds the answers."),
+        click.option("--separator", help=separator),
+        click.option("--open", "open_ended", is_flag=True, help="Workers wrote their own labels."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
 def tell(notes: Iterable[object]) -> None:
     for note in notes:
         click.echo(f"Note: {note}", err=True)
