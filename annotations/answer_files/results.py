@@ -127,7 +127,7 @@ def load_results(given: Given, asked: Columns, every_column: bool = False) -> Re
 def _read(
     opened: Opened, asked: Columns, every_column: bool
 ) -> tuple[Layout, tuple[str, str, str | None], pd.DataFrame]:
-    header, layout = opened.header, layouts.recognise(opened.header)
+    header, layout = list(dict.fromkeys(opened.header)), layouts.recognise(opened.header)
     unit = choose(opened.name, header, "unit", asked.unit, layout.unit)
     worker = choose(opened.name, header, "worker", asked.worker, layout.worker)
     boxes = _tick_boxes(header) if layout is layouts.MECHANICAL_TURK else {}
@@ -137,7 +137,7 @@ def _read(
     roles = [name for name in (unit, worker, answer) if name]
     if len(set(roles)) < len(roles):
         raise BadInput("The unit, the worker and the answer must be three different columns.")
-    if twice := [name for name in roles if header.count(name) > 1 or f"{name}.1" in header]:
+    if twice := [name for name in roles if opened.header.count(name) > 1]:
         raise BadInput(f"{opened.name} has two columns called {twice[0]}. Rename one of them.")
     extras = (
         *layout.started,
