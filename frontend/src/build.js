@@ -22,9 +22,14 @@ const { metafile } = await build({
 // For the `preload` template tag: the files that each module needs before it can run.
 const needs = (file) => [
   basename(file),
-  ...metafile.outputs[file].imports.filter(({ kind }) => kind === "import-statement").flatMap(({ path }) => needs(path)),
+  ...metafile.outputs[file].imports
+    .filter(({ kind }) => kind === "import-statement")
+    .flatMap(({ path }) => needs(path)),
 ];
 const modules = Object.entries(metafile.outputs)
   .filter(([, { entryPoint }]) => entryPoint?.endsWith(".ts"))
-  .map(([file, { entryPoint }]) => [entryPoint.replace(/^frontend\/src\/|(\/index)?\.ts$/g, ""), [...new Set(needs(file))]]);
+  .map(([file, { entryPoint }]) => [
+    entryPoint.replace(/^frontend\/src\/|(\/index)?\.ts$/g, ""),
+    [...new Set(needs(file))],
+  ]);
 writeFileSync(`${outdir}/imports.json`, JSON.stringify(Object.fromEntries(modules)));

@@ -31,7 +31,10 @@ function begin(next: number): void {
 
 viewer.layers.push((brush) => {
   const target = LESSONS.at(step)?.target;
-  if (target) brush.ink("accent").text("▼ here", brush.x((target[0] + target[1]) / 2) - 5 * brush.pixel, 40 * brush.pixel, "left");
+  if (target)
+    brush
+      .ink("accent")
+      .text("▼ here", brush.x((target[0] + target[1]) / 2) - 5 * brush.pixel, 40 * brush.pixel, "left");
 });
 viewer.show(SAMPLE);
 viewer.view.on(["frame", "marks"], check);

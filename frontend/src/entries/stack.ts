@@ -37,7 +37,12 @@ for (const host of document.querySelectorAll<HTMLElement>("[data-stack]")) {
   viewer.show(unit);
   const use = edit ? paintInto(byId(edit), viewer) : undefined;
   viewer.plot.parentElement!.append(...stackRows(viewer, rows, strips ?? [], use));
-  host.append(el("details", {}, el("summary", { className: "hint" }, "Keys, once the curve has the focus"), keys.list()));
+  host.append(
+    el("details", {}, el("summary", { className: "hint" }, "Keys, once the curve has the focus"), keys.list()),
+  );
   // A press on a tool leaves the focus alone, but here the keys work only from within the figure.
-  viewer.toolbox.addEventListener("click", ({ target }) => target instanceof HTMLButtonElement && !host.contains(document.activeElement) && viewer.focus());
+  viewer.toolbox.addEventListener(
+    "click",
+    ({ target }) => target instanceof HTMLButtonElement && !host.contains(document.activeElement) && viewer.focus(),
+  );
 }

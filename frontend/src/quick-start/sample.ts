@@ -3,7 +3,12 @@ import type { Day, Range, Unit } from "../workbench/types";
 
 const MINUTES = 1440;
 
-export const USES = { toaster: [420, 480], cooker: [690, 790], kettle: [1000, 1003], grill: [1110, 1200] } satisfies Record<string, Range>;
+export const USES = {
+  toaster: [420, 480],
+  cooker: [690, 790],
+  kettle: [1000, 1003],
+  grill: [1110, 1200],
+} satisfies Record<string, Range>;
 const WATTS = { toaster: 900, cooker: 1400, kettle: 2000, grill: 1100 };
 
 function day(number: number): Day {
@@ -13,7 +18,8 @@ function day(number: number): Day {
     if (number && (number + at) % 3 === 0) return;
     const shift = Math.round(70 * Math.sin(number * (at + 2)));
     const [start, end] = USES[use];
-    for (let minute = start; minute < end; minute++) watts[minute + shift] = WATTS[use] * (1 + 0.04 * Math.sin(minute / 3));
+    for (let minute = start; minute < end; minute++)
+      watts[minute + shift] = WATTS[use] * (1 + 0.04 * Math.sin(minute / 3));
   });
   return { date, start: `${date}T00:00:00Z`, clock: [[0, 0]], watts };
 }

@@ -33,7 +33,9 @@ export interface Strip {
 function heat(brush: Brush, { values }: Strip): void {
   for (let minute = Math.floor(brush.range[0]); minute < brush.range[1]; minute++) {
     const value = values[minute];
-    if (value !== 0) brush.ink(value === null ? "series-7" : "series-1", value ?? 0.25).bands([[minute, minute + 1]]);
+    const left = brush.x(minute);
+    brush.ink(value === null ? "series-7" : "series-1", value ?? 0.25);
+    brush.context.fillRect(left, 0, brush.x(minute + 1) - left, brush.box.height);
   }
 }
 
@@ -43,18 +45,35 @@ function legend(rows: Row[], strips: Strip[]): HTMLElement {
     swatch.style.setProperty("--tone", `var(--${TONES[tone].colour})`);
     return swatch;
   });
-  const ramp = el("span", {}, `${strips.map(({ label }) => label).join(", ")}: 0%`, el("span", { className: "ramp" }), "100%");
+  const ramp = el(
+    "span",
+    {},
+    `${strips.map(({ label }) => label).join(", ")}: 0%`,
+    el("span", { className: "ramp" }),
+    "100%",
+  );
   return div("key", ...swatches, strips.length ? ramp : "");
 }
 
 /** With `use`, each row has a button that hands over its ranges. */
-export function stackRows(viewer: CurveViewer, rows: Row[], strips: Strip[], use?: (ranges: Ranges) => void): HTMLElement[] {
+export function stackRows(
+  viewer: CurveViewer,
+  rows: Row[],
+  strips: Strip[],
+  use?: (ranges: Ranges) => void,
+): HTMLElement[] {
   const { view } = viewer;
   const note = el("p", { className: "hint row-note" });
   let hovered: Row | undefined;
   viewer.layers.unshift((brush) => hovered && brush.ink(TONES[hovered.tone].colour, 0.25).bands(hovered.ranges));
 
-  function line(name: HTMLElement, summary: string, paint: (brush: Brush) => void, at: (minute: number) => string, row?: Row) {
+  function line(
+    name: HTMLElement,
+    summary: string,
+    paint: (brush: Brush) => void,
+    at: (minute: number) => string,
+    row?: Row,
+  ) {
     const surface = new Surface(() => view.range, paint);
     view.on(["frame"], surface.redraw);
     const bar = el("div", { className: "bar", role: "img", ariaLabel: summary }, surface.canvas);
@@ -79,8 +98,15 @@ export function stackRows(viewer: CurveViewer, rows: Row[], strips: Strip[], use
   const answers = rows.map((row) => {
     const { label, ranges, tone, href, detail } = row;
     const amount = ranges.length ? `${duration(total(ranges))} active` : "idle all day";
-    const name = div("row-name", href ? el("a", { href }, label) : el("span", {}, label), el("span", { className: "hint" }, detail ?? ""));
-    if (use) name.append(el("button", { type: "button", ariaLabel: `Use this: ${label}`, onclick: () => use(ranges) }, "Use this"));
+    const name = div(
+      "row-name",
+      href ? el("a", { href }, label) : el("span", {}, label),
+      el("span", { className: "hint" }, detail ?? ""),
+    );
+    if (use)
+      name.append(
+        el("button", { type: "button", ariaLabel: `Use this: ${label}`, onclick: () => use(ranges) }, "Use this"),
+      );
     const paint = (brush: Brush) => {
       brush.ink("series-7", 0.25).bands(view.day.gaps).ink(TONES[tone].colour).bands(ranges);
       if (!ranges.length) brush.ink("muted").text(amount, 4 * brush.pixel, brush.y(0.5), "left");
@@ -93,7 +119,8 @@ export function stackRows(viewer: CurveViewer, rows: Row[], strips: Strip[], use
   });
   const heats = strips.map((strip) => {
     const { label, values } = strip;
-    const at = (minute: number) => `${label}: ${values[minute] === null ? "undefined" : `${Math.round(100 * values[minute])}%`}`;
+    const at = (minute: number) =>
+      `${label}: ${values[minute] === null ? "undefined" : `${Math.round(100 * values[minute])}%`}`;
     return line(div("row-name", el("span", {}, label)), label, (brush) => heat(brush, strip), at);
   });
   return [div("rows", ...heats, ...answers, div("track", crosshair(view))), legend(rows, strips), note];

@@ -1,6 +1,13 @@
 import { div, el } from "../workbench/dom";
 import type { MountWidget, Widget } from "../workbench/types";
 
+const DIGITS = [..."123456789"];
+
+function pick(_: Event, which: number): void {
+  const options = document.activeElement?.closest(".options") ?? document.querySelector(".options");
+  options?.querySelectorAll("input")[which]?.click();
+}
+
 export const mount: MountWidget = (host, { name, options = [], many, optional }, bench): Widget<string[]> => {
   const boxes = options.map((value) => el("input", { type: many ? "checkbox" : "radio", name, value }));
   // Ticking nothing is an answer only when it is meant.
@@ -10,10 +17,10 @@ export const mount: MountWidget = (host, { name, options = [], many, optional },
   if (many || optional) labels.push(el("label", {}, none, el("span", {}, many ? "None of these" : "No answer")));
   host.append(div("options", ...labels), expected);
 
-  if (!bench.keys.find("1")) {
-    const keys = labels.slice(0, 9).map((_, at) => String(at + 1));
-    keys.forEach((key, at) => labels[at].append(el("kbd", { ariaHidden: "true" }, key)));
-    bench.keys.bind(keys, "Pick an option", (_, which) => labels[which].click());
+  // Beside a curve the digits belong to the week viewer.
+  if (!bench.keys.find(DIGITS[0])) bench.keys.bind(DIGITS, "Pick an option of the question in focus", pick);
+  if (bench.keys.find(DIGITS[0])?.run === pick) {
+    DIGITS.forEach((key, at) => labels[at]?.append(el("kbd", { ariaHidden: "true" }, key)));
   }
   host.onchange = ({ target }) => {
     for (const box of target === none ? boxes : [none]) box.checked = false;

@@ -8,7 +8,11 @@ export const mount: MountWidget = (host, { prompt }, bench): Widget<string[]> =>
   const help = el("p", { className: "hint" }, "One answer a line. Ctrl+Enter submits.");
   host.append(lines, help, el("label", {}, none, " Nothing to add"), expected);
   lines.addEventListener("input", () => (none.checked = false));
-  const typed = () => lines.value.split("\n").map((line) => line.trim()).filter(Boolean);
+  const typed = () =>
+    lines.value
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean);
 
   return {
     advice: "Write an answer, or tick “Nothing to add”.",

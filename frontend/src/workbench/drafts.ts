@@ -10,6 +10,9 @@ export interface Draft {
   key?: string;
 }
 
+/** That the instructions have been seen here, and which assignment was answered last. */
+type Note = "briefed" | "answered";
+
 /** Storage may be full or turned off. The work goes on without it, and the caller is told. */
 function attempt<Result>(use: (storage: Storage) => Result): Result | undefined {
   try {
@@ -45,13 +48,12 @@ export class Drafts {
     return names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
   }
 
-  /** Whether this worker has seen the job's instructions in this browser. */
-  get briefed(): boolean {
-    return Boolean(attempt((storage) => storage[`${this.scope}briefed`]));
+  note(name: Note, value: string): void {
+    attempt((storage) => storage.setItem(this.scope + name, value));
   }
 
-  markBriefed(): void {
-    attempt((storage) => storage.setItem(`${this.scope}briefed`, "yes"));
+  noted(name: Note): string | undefined {
+    return attempt((storage) => storage[this.scope + name]);
   }
 }
 

@@ -6,13 +6,22 @@ interface Shortcut {
   run(event: KeyboardEvent | MouseEvent, which: number): void;
 }
 
-const SHOWN: Record<string, string> = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", " ": "Space", Escape: "Esc" };
+const SHOWN: Record<string, string> = {
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+  " ": "Space",
+  Escape: "Esc",
+};
 const REPEATING = /Arrow|^[-+=,.AD]$|^Ctrl\+.*[ZY]$/;
 
 /** "P", "Ctrl+Shift+Z" or "←". The Command key counts as Ctrl. */
 function nameOf({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
   const control = ctrlKey || metaKey;
-  return (control ? "Ctrl+" : "") + (control && shiftKey ? "Shift+" : "") + (key.length === 1 ? key.toUpperCase() : key);
+  return (
+    (control ? "Ctrl+" : "") + (control && shiftKey ? "Shift+" : "") + (key.length === 1 ? key.toUpperCase() : key)
+  );
 }
 
 /** Whether the focused element has a use of its own for this key. */
@@ -64,7 +73,9 @@ export class Keys {
   }
 
   list(): HTMLElement {
-    const rows = this.shortcuts.map(({ keys, does }) => el("div", {}, el("dt", {}, ...keys.map(keycap)), el("dd", {}, does)));
+    const rows = this.shortcuts.map(({ keys, does }) =>
+      el("div", {}, el("dt", {}, ...keys.map(keycap)), el("dd", {}, does)),
+    );
     return el("dl", { className: "keys" }, ...rows);
   }
 }

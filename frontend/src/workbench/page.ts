@@ -23,18 +23,34 @@ export class Page {
   ) {
     this.buttons = {
       submit: keys.button("Submit", ["Enter", "Ctrl+Enter"], "Submit and go on", actions.submit),
-      back: keys.button("Back", ["U"], "Go back and correct your previous answer", actions.back),
+      back: keys.button(
+        "Back",
+        ["U"],
+        "Go back and correct your previous answer",
+        () => this.buttons.back.hidden || actions.back(),
+      ),
       skip: keys.button("Skip", ["K"], "Skip this one, with a reason", () => this.askWhy(false)),
       flag: keys.button("Flag bad data", ["F"], "Report that the data is wrong, and skip it", () => this.askWhy(true)),
-      resume: keys.button("Leave unchanged", [], "Keep your earlier answer and return to where you were", actions.resume),
+      resume: keys.button(
+        "Leave unchanged",
+        [],
+        "Keep your earlier answer and return to where you were",
+        actions.resume,
+      ),
     };
     const { back, skip, flag, resume, submit } = this.buttons;
     submit.className = "primary";
+    back.hidden = document.body.dataset.purpose === "practice"; // Its gold has been shown, so the answer is final.
     byId("leave").append(back, skip, flag, resume);
     byId("go-on").append(submit);
 
-    this.briefing = keys.button("Instructions", ["H"], "Show or hide the instructions", () => this.brief(Boolean(byId("briefing").hidden)));
-    byId("help").prepend(this.briefing, keys.button("Keys", ["?"], "List the keys", () => this.listKeys()));
+    this.briefing = keys.button("Instructions", ["H"], "Show or hide the instructions", () =>
+      this.brief(Boolean(byId("briefing").hidden)),
+    );
+    byId("help").prepend(
+      this.briefing,
+      keys.button("Keys", ["?"], "List the keys", () => this.listKeys()),
+    );
     byId("briefed").onclick = () => this.brief(false);
     byId("look-again").onclick = actions.resume;
   }
@@ -57,6 +73,7 @@ export class Page {
   showObstacle(obstacle: Obstacle | null): void {
     byId("no-connection").hidden = obstacle !== "connection";
     byId("no-login").hidden = obstacle !== "login";
+    this.unit.inert = obstacle !== null;
   }
 
   /** While the server is being asked, nothing can change what it was sent. */
@@ -65,7 +82,7 @@ export class Page {
     document.body.ariaBusy = String(busy);
   }
 
-  showAssignment({ id, comment, previous }: Assignment, revisiting: boolean): void {
+  showAssignment({ id, answers, comment, previous, unit }: Assignment, revisiting: boolean): void {
     const { back, skip, flag, resume, submit } = this.buttons;
     this.unit.dataset.assignment = id;
     this.unit.hidden = submit.hidden = false;
@@ -73,9 +90,9 @@ export class Page {
     byId("comment").hidden = !comment;
     write(byId("comment-text"), comment);
     back.disabled = !previous;
-    skip.hidden = flag.hidden = revisiting;
+    skip.hidden = flag.hidden = answers !== null || unit.medium === "none";
     resume.hidden = !revisiting;
-    submit.firstChild!.textContent = revisiting ? "Save correction" : "Submit";
+    submit.firstChild!.textContent = answers ? "Save correction" : "Submit";
   }
 
   showNothing(message: string, canGoBack: boolean): void {
@@ -90,7 +107,8 @@ export class Page {
 
   showFeedback({ note, score }: Feedback): void {
     const { back, skip, flag, resume, submit } = this.buttons;
-    const verdict = score === null ? "Compare your answer with the expert's." : `Your score: ${Math.round(100 * score)}%.`;
+    const verdict =
+      score === null ? "Compare your answer with the expert's." : `Your score: ${Math.round(100 * score)}%.`;
     byId("feedback").replaceChildren(el("strong", {}, verdict), note && ` The expert's note: ${note}`);
     byId("feedback").hidden = false;
     back.disabled = skip.hidden = flag.hidden = resume.hidden = true;

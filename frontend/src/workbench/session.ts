@@ -17,7 +17,6 @@ export class Session {
   /** The assignment being answered. */
   private current: Assignment | null = null;
   private edited = false;
-  private lastAnswered: string | null = null;
   /** The turn that waits while a practice unit's feedback is shown. */
   private waiting: Turn | null = null;
 
@@ -31,12 +30,13 @@ export class Session {
       back: () => this.act(() => this.back()),
       resume: () => this.act(() => this.resume()),
       skip: (reason, badData) => this.act(() => this.skip(reason, badData)),
-      briefed: () => this.drafts.markBriefed(),
+      briefed: () => this.drafts.note("briefed", "yes"),
     });
     this.form = new Form(this.page.unit, boot.template.questions, {
       keys,
       used: (tool) => this.telemetry.used(tool),
       changed: () => {
+        if (this.busy) return;
         this.edited = true;
         this.page.say("");
         this.keepDraft();
@@ -46,7 +46,7 @@ export class Session {
   }
 
   start(): Promise<void> {
-    this.page.brief(!this.drafts.briefed);
+    this.page.brief(!this.drafts.noted("briefed"));
     return this.act(async () => {
       this.page.showProgress(this.boot.turn.done);
       if (!(await this.recover())) await this.take(this.boot.turn);
@@ -74,7 +74,8 @@ export class Session {
     if (!this.current) return;
     const { id, answers } = this.current;
     const draft = { answers: this.form.answers(), telemetry: this.telemetry.read(), correction: answers !== null, key };
-    if (!this.drafts.put(id, draft)) this.page.say("This browser keeps no drafts, so submit before you leave the page.");
+    if (!this.drafts.put(id, draft))
+      this.page.say("This browser keeps no drafts, so submit before you leave the page.");
     return draft;
   }
 
@@ -104,7 +105,7 @@ export class Session {
     this.page.showProgress(turn.done);
     if (turn.assignment) return this.open(turn.assignment, false);
     this.current = null;
-    this.page.showNothing(turn.message, this.lastAnswered !== null);
+    this.page.showNothing(turn.message, Boolean(this.drafts.noted("answered")));
   }
 
   private async open(assignment: Assignment, revisiting: boolean): Promise<void> {
@@ -117,7 +118,8 @@ export class Session {
     this.form.focus();
     if (draft) this.page.say("Your draft is restored.");
     else if (revisiting) this.page.say("This is your earlier answer. Change it and save the correction.");
-    else if (assignment.suggestion && !assignment.answers) this.page.say("This starts from a suggestion. Check it before you submit.");
+    else if (assignment.suggestion && !assignment.answers)
+      this.page.say("This starts from a suggestion. Check it before you submit.");
   }
 
   private async submit(): Promise<void> {
@@ -136,12 +138,14 @@ export class Session {
       const fresh = error.status === 409 ? await this.fetchIfOurs(id) : null;
       if (!fresh?.answers) throw error;
       await this.open(fresh, true);
-      throw draft.correction ? error : new Error("You have answered this one already. Save this as a correction, or leave it unchanged.");
+      throw draft.correction
+        ? error
+        : new Error("You have answered this one already. Save this as a correction, or leave it unchanged.");
     });
     this.drafts.drop(id);
     this.current = null;
     this.edited = false;
-    this.lastAnswered = id;
+    if (receipt.outcome !== "late" && !draft.correction) this.drafts.note("answered", id);
     this.page.brief(false);
     this.page.say(receipt.message, receipt.outcome === "late" ? "" : "good");
     if (!receipt.feedback_url) return this.take(receipt.next);
@@ -161,7 +165,7 @@ export class Session {
   }
 
   private async back(): Promise<void> {
-    const id = this.current ? this.current.previous : this.lastAnswered;
+    const id = this.current ? this.current.previous : this.drafts.noted("answered");
     if (!id || this.waiting) return;
     const earlier = await this.server.call<Assignment>(this.url(id));
     if (this.edited) this.keepDraft();

@@ -66,7 +66,8 @@ export class Brush {
   /** A word at the top of each range that is wide enough for it. */
   captions(ranges: Ranges, text: string, top: number): this {
     for (const [left, right] of this.visible(ranges)) {
-      if (right - left > 7 * text.length * this.pixel) this.text(text, (left + right) / 2, this.y(0) + top * this.pixel);
+      if (right - left > 7 * text.length * this.pixel)
+        this.text(text, (left + right) / 2, this.y(0) + top * this.pixel);
     }
     return this;
   }
@@ -75,14 +76,21 @@ export class Brush {
   rule(minute: number, width = 1): this {
     const wide = width * this.pixel;
     if (minute >= this.range[0] && minute <= this.range[1]) {
-      const left = Math.min(Math.max(this.x(minute) - (wide >> 1), this.box.left), this.box.left + this.box.width - wide);
+      const left = Math.min(
+        Math.max(this.x(minute) - (wide >> 1), this.box.left),
+        this.box.left + this.box.width - wide,
+      );
       this.context.fillRect(left, this.box.top, wide, this.box.height);
     }
     return this;
   }
 
   text(text: string, x: number, y: number, align: CanvasTextAlign = "center"): this {
-    Object.assign(this.context, { font: `${12 * this.pixel}px ${token("font")}`, textAlign: align, textBaseline: "middle" });
+    Object.assign(this.context, {
+      font: `${12 * this.pixel}px ${token("font")}`,
+      textAlign: align,
+      textBaseline: "middle",
+    });
     this.context.fillText(text, x, y);
     return this;
   }
@@ -119,7 +127,8 @@ export class Brush {
       const right = Math.max(Math.min(this.x(minute + 1), end), left + 1);
       const open = columns.at(-1);
       if (open && left <= open.right && open.top === y && open.bottom === y) open.right = right;
-      else if (open?.left === left) Object.assign(open, { right, top: Math.min(open.top, y), bottom: Math.max(open.bottom, y), last: y });
+      else if (open?.left === left)
+        Object.assign(open, { right, top: Math.min(open.top, y), bottom: Math.max(open.bottom, y), last: y });
       else {
         if (open && open.right > left) open.right = left;
         columns.push({ left, right, top: y, bottom: y, last: y });

@@ -66,7 +66,9 @@ export function dateName(iso: string, short = false): string {
   const date = new Date(iso);
   const [weekday, month] = [WEEKDAYS[date.getUTCDay()], MONTHS[date.getUTCMonth()]];
   const day = date.getUTCDate();
-  return short ? `${weekday.slice(0, 3)} ${day} ${month.slice(0, 3)}` : `${weekday} ${day} ${month} ${date.getUTCFullYear()}`;
+  return short
+    ? `${weekday.slice(0, 3)} ${day} ${month.slice(0, 3)}`
+    : `${weekday} ${day} ${month} ${date.getUTCFullYear()}`;
 }
 
 export function duration(minutes: number): string {

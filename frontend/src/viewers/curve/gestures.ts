@@ -98,7 +98,8 @@ export class Gestures {
     if (this.fingers.size === 2) this.used("pinch");
     if (this.fingers.size > 1) return;
     const at = this.locate(event);
-    const drag = event.button === 1 ? { move: (to: Point) => this.view.pan(at.minute - to.minute) } : this.hand.press(at, event);
+    const drag =
+      event.button === 1 ? { move: (to: Point) => this.view.pan(at.minute - to.minute) } : this.hand.press(at, event);
     if (event.button === 1) event.preventDefault();
     if (drag) this.active = { drag, down: event, moved: false };
     this.view.point(at.minute);
@@ -111,7 +112,8 @@ export class Gestures {
     if (active && active.down.pointerId !== event.pointerId) return;
     const at = this.locate(event);
     if (active) {
-      active.moved ||= Math.hypot(event.clientX - active.down.clientX, event.clientY - active.down.clientY) >= TAP_PX[grip(event)];
+      active.moved ||=
+        Math.hypot(event.clientX - active.down.clientX, event.clientY - active.down.clientY) >= TAP_PX[grip(event)];
       if (active.moved) active.drag.move(at);
     } else this.hand.hover?.(at);
     this.view.point(at.minute);

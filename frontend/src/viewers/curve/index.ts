@@ -48,7 +48,11 @@ export class CurveViewer implements Viewer {
     this.gestures = new Gestures(plot, area, view, { press: (at) => this.zoomDrag(at) }, bench.used);
 
     const heading = div("curve-head", this.title, this.date, this.source, this.viewButtons());
-    const panel = div("panel", plot, overview(view, () => this.marks(), bench.used));
+    const panel = div(
+      "panel",
+      plot,
+      overview(view, () => this.marks(), bench.used),
+    );
     this.toolbox.dataset.zone = "toolbox";
     panel.dataset.zone = "panel";
     host.classList.add("curve");
@@ -59,7 +63,12 @@ export class CurveViewer implements Viewer {
     const { appliance, channel, household, day } = curve!;
     write(this.title, appliance || channel);
     write(this.date, dateName(day.date));
-    write(this.source, [appliance && appliance.toLowerCase() !== channel.toLowerCase() && channel, household].filter(Boolean).join(" · "));
+    write(
+      this.source,
+      [appliance && appliance.toLowerCase() !== channel.toLowerCase() && channel, household]
+        .filter(Boolean)
+        .join(" · "),
+    );
     this.selection = null;
     this.view.show(curve!);
   }

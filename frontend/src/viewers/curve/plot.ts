@@ -35,7 +35,10 @@ function axes(view: View): uPlot.Axis[] {
     splits: (_plot, _axis, _low, _high, step) => view.power.ticks(step),
     values: (_plot, heights) => heights.map((height) => figure(view.power.unwarp(height))),
   };
-  return [{ ...shared, ...time }, { ...shared, ...power }];
+  return [
+    { ...shared, ...time },
+    { ...shared, ...power },
+  ];
 }
 
 function draw({ ctx, bbox }: uPlot, view: View): void {
@@ -48,7 +51,12 @@ function draw({ ctx, bbox }: uPlot, view: View): void {
     if (minute < view.from || minute > view.to) continue;
     const side = minute - view.from > view.span / 2 ? -1 : 1;
     brush.ink("muted").rule(minute);
-    brush.text(text, brush.x(minute) + side * 6 * brush.pixel, brush.y(0) + 62 * brush.pixel, side < 0 ? "right" : "left");
+    brush.text(
+      text,
+      brush.x(minute) + side * 6 * brush.pixel,
+      brush.y(0) + 62 * brush.pixel,
+      side < 0 ? "right" : "left",
+    );
   }
   ctx.restore();
 }
@@ -73,16 +81,25 @@ export function mountPlot(host: HTMLElement, area: HTMLElement, view: View): voi
         series: [{}, { paths: () => null, points: { show: false } }],
         hooks: { draw: [(self) => draw(self, view)] },
       },
-      [[0, 1], [0, 1]],
+      [
+        [0, 1],
+        [0, 1],
+      ],
       host,
     );
 
-  new ResizeObserver(([{ contentRect: { width, height } }]) => {
-    if (!width || !height) return;
-    if (plot) return plot.setSize({ width, height });
-    plot = build(width, height);
-    plot.over.append(area);
-  }).observe(host);
+  new ResizeObserver(
+    ([
+      {
+        contentRect: { width, height },
+      },
+    ]) => {
+      if (!width || !height) return;
+      if (plot) return plot.setSize({ width, height });
+      plot = build(width, height);
+      plot.over.append(area);
+    },
+  ).observe(host);
 
   const redraw = oncePerFrame(() => plot?.setData(plot.data));
   view.on(["frame"], redraw);

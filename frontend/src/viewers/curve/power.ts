@@ -51,14 +51,17 @@ export class PowerScale {
       const first = Math.ceil(this.low / step);
       return Array.from({ length: Math.floor(this.high / step) - first + 1 }, (_, at) => (first + at) * step);
     }
-    const rungs = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7].flatMap((decade) => (step < 1.1 ? [decade, 3 * decade] : [decade]));
+    const rungs = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7].flatMap((decade) =>
+      step < 1.1 ? [decade, 3 * decade] : [decade],
+    );
     const heights = [...rungs.map((watts) => -watts).reverse(), 0, ...rungs].map(Math.asinh);
     return heights.filter((height) => this.low <= height && height <= this.high);
   }
 }
 
 /** Whole watts, or as many decimals as a small reading needs. */
-export const rounded = (watts: number) => Number(watts.toFixed(Math.abs(watts) < 1 ? 2 : Math.abs(watts) < 100 ? 1 : 0));
+export const rounded = (watts: number) =>
+  Number(watts.toFixed(Math.abs(watts) < 1 ? 2 : Math.abs(watts) < 100 ? 1 : 0));
 
 export const figure = (watts: number) => String(rounded(watts)).replace(/\B(?=(\d{3})+$)/g, ",");
 

@@ -30,17 +30,25 @@ export const union = (a: Ranges, b: Ranges) => merge([...a, ...b]);
 export function subtract(from: Ranges, cuts: Ranges): Ranges {
   const cut = (rest: Ranges, [low, high]: Range) =>
     rest
-      .flatMap(([start, end]): Ranges => [[start, Math.min(end, low)], [Math.max(start, high), end]])
+      .flatMap(([start, end]): Ranges => [
+        [start, Math.min(end, low)],
+        [Math.max(start, high), end],
+      ])
       .filter(([start, end]) => start < end);
   return cuts.reduce(cut, from);
 }
 
 export const total = (ranges: Ranges) => ranges.reduce((sum, [start, end]) => sum + end - start, 0);
 
-export const rangeAt = (ranges: Ranges, minute: number) => ranges.find(([start, end]) => start <= minute && minute < end);
+export const rangeAt = (ranges: Ranges, minute: number) =>
+  ranges.find(([start, end]) => start <= minute && minute < end);
 
 /** The item at the least distance, if that is within reach. */
-export function nearest<Item>(items: readonly Item[], distance: (item: Item) => number, reach: number): Item | undefined {
+export function nearest<Item>(
+  items: readonly Item[],
+  distance: (item: Item) => number,
+  reach: number,
+): Item | undefined {
   let best: Item | undefined;
   for (const item of items) {
     if (distance(item) <= reach && (best === undefined || distance(item) < distance(best))) best = item;

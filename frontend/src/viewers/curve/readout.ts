@@ -1,11 +1,11 @@
-import { div, oncePerFrame, write } from "../../workbench/dom";
+import { el, oncePerFrame, write } from "../../workbench/dom";
 import { dateName } from "./clock";
 import { reading } from "./power";
 import type { View } from "./view";
 
 /** A band over the minute under the pointer, in an element that spans the view. */
 export function crosshair(view: View): HTMLElement {
-  const band = div("crosshair");
+  const band = el("div", { className: "crosshair", hidden: true });
   const place = () => {
     const { pointed, from, to, span } = view;
     band.hidden = pointed === null || pointed + 1 <= from || pointed >= to;
@@ -25,7 +25,7 @@ export function describeMinute(view: View, minute: number): string {
 
 /** The time and the watts of that minute, in a label that follows it. */
 export function readout(view: View): HTMLElement {
-  const label = div("readout");
+  const label = el("div", { className: "readout", hidden: true });
   const place = () => {
     const { pointed, from, to, span } = view;
     label.hidden = pointed === null || pointed + 1 <= from || pointed >= to;

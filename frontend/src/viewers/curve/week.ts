@@ -46,7 +46,11 @@ export function weekViewer(view: View, bench: Bench): HTMLElement {
     days.forEach(({ button }, at) => (button.ariaPressed = String(view.overlaid === at)));
   });
   view.on(["frame"], () => {
-    power = new PowerScale(view.log, view.week.map(({ watts }) => watts), view.range);
+    power = new PowerScale(
+      view.log,
+      view.week.map(({ watts }) => watts),
+      view.range,
+    );
     for (const { surface } of days) surface.redraw();
     describe();
   });

@@ -48,7 +48,9 @@ export class Editor {
     return this.preview ?? this.marks.ranges;
   }
 
-  update(state: Partial<Pick<Editor, "snapping" | "preview" | "outline" | "caret" | "holding" | "anchor" | "marks">> = {}): void {
+  update(
+    state: Partial<Pick<Editor, "snapping" | "preview" | "outline" | "caret" | "holding" | "anchor" | "marks">> = {},
+  ): void {
     Object.assign(this, state);
     this.view.announce("marks");
   }

@@ -25,7 +25,10 @@ export function bindKeyboard(editor: Editor): void {
     editor.update({ caret: clamp(place, 0, view.length), holding });
     if (editor.anchor !== null) {
       const outline = selection();
-      editor.update({ outline, preview: editor.tool === "zoom" ? null : editor.stroked(outline, editor.tool === "eraser") });
+      editor.update({
+        outline,
+        preview: editor.tool === "zoom" ? null : editor.stroked(outline, editor.tool === "eraser"),
+      });
     }
     view.reach(caret());
     view.point(caret());
@@ -58,14 +61,21 @@ export function bindKeyboard(editor: Editor): void {
     editor.release();
   }
 
-  keys.bind(["ArrowLeft", "ArrowRight"], `Move the held edge, or the caret, by a minute (${LONG_STEP} with Shift)`, (event, later) =>
-    step((later ? 1 : -1) * (event.shiftKey ? LONG_STEP : 1)),
+  keys.bind(
+    ["ArrowLeft", "ArrowRight"],
+    `Move the held edge, or the caret, by a minute (${LONG_STEP} with Shift)`,
+    (event, later) => step((later ? 1 : -1) * (event.shiftKey ? LONG_STEP : 1)),
   );
-  keys.bind(["ArrowUp", "ArrowDown"], "Jump to the previous or next power step; with Threshold, move the line", (_, later) => {
-    if (editor.tool !== "threshold") return goTo(next([0, ...editor.shapes.steps(0, view.length, view.power), view.length], later));
-    const depth = clamp(view.power.depth(editor.threshold.watts) + (later ? LINE_STEP : -LINE_STEP), 0, 1);
-    editor.applyThreshold(view.power.wattsAt(depth));
-  });
+  keys.bind(
+    ["ArrowUp", "ArrowDown"],
+    "Jump to the previous or next power step; with Threshold, move the line",
+    (_, later) => {
+      if (editor.tool !== "threshold")
+        return goTo(next([0, ...editor.shapes.steps(0, view.length, view.power), view.length], later));
+      const depth = clamp(view.power.depth(editor.threshold.watts) + (later ? LINE_STEP : -LINE_STEP), 0, 1);
+      editor.applyThreshold(view.power.wattsAt(depth));
+    },
+  );
   keys.bind(["Home", "End"], "Jump to the start or the end of the day", (_, end) => goTo(end * view.length));
   keys.bind([" "], "Use the tool at the caret: begin a stroke, then end it", useTool);
   keys.bind([",", "."], "Hold the previous or next edge", (_, later) => {

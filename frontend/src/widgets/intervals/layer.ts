@@ -17,7 +17,11 @@ function drawComparison(brush: Brush, editor: Editor, gold: Ranges): void {
   const { missed, extra } = compare(editor.marks.ranges, gold, editor.view.day.gaps);
   brush.ink("series-3", 0.2).bands(subtract(gold, missed));
   brush.ink("series-4", 0.45).bands(missed).ink("series-6", 0.35).bands(extra);
-  brush.ink("series-3").bands(gold, 0, BAR).ink("series-2").bands(editor.marks.ranges, BAR + 2, BAR);
+  brush
+    .ink("series-3")
+    .bands(gold, 0, BAR)
+    .ink("series-2")
+    .bands(editor.marks.ranges, BAR + 2, BAR);
   brush.ink("ink").captions(missed, "missed", 28).captions(extra, "extra", 28);
 }
 
@@ -35,7 +39,8 @@ export function drawMarks(brush: Brush, editor: Editor): void {
   stretches(brush, editor.shown, "series-2");
   brush.ink("series-2", 0.9);
   for (const edge of editor.shown.flat()) brush.rule(edge);
-  if (marks.idle && !editor.shown.length) brush.ink("muted", 0.1).bands([view.range]).ink("ink").captions([view.range], "Idle all day", 24);
+  if (marks.idle && !editor.shown.length)
+    brush.ink("muted", 0.1).bands([view.range]).ink("ink").captions([view.range], "Idle all day", 24);
   if (outline) {
     const text = `${view.clock.span(outline)} · ${duration(outline[1] - outline[0])}`;
     const margin = 80 * brush.pixel;

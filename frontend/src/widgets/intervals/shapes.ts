@@ -10,7 +10,8 @@ const BURST_PAUSE = 3;
 /** Beside a burst ten times as high, a level up to this many watts is standby. */
 const STANDBY_WATTS = 10;
 
-const quantile = (values: number[], share: number) => Float64Array.from(values).sort()[Math.floor(share * values.length)] ?? 0;
+const quantile = (values: number[], share: number) =>
+  Float64Array.from(values).sort()[Math.floor(share * values.length)] ?? 0;
 
 export class Shapes {
   /** The level that the day's standby and its noise stay under. */
@@ -20,7 +21,10 @@ export class Shapes {
   constructor(private readonly watts: Watts) {
     const readings = watts.filter((value) => value !== null);
     const standby = quantile(readings, 0.1);
-    this.noise = quantile(readings.slice(1).map((value, at) => Math.abs(value - readings[at])), 0.5);
+    this.noise = quantile(
+      readings.slice(1).map((value, at) => Math.abs(value - readings[at])),
+      0.5,
+    );
     this.quiet = standby + Math.max(2, Math.abs(standby) / 4, 5 * this.noise);
   }
 
@@ -38,9 +42,18 @@ export class Shapes {
   /** The nearest step within reach. Switching on or off wins over a ripple beside it. */
   snap(minute: number, reach: number, power: PowerScale): number | undefined {
     const steps = this.steps(minute - reach, minute + reach, power);
-    const ratio = (edge: number) => Math.abs(this.around(edge).map(Math.asinh).reduce((before, after) => after - before));
+    const ratio = (edge: number) =>
+      Math.abs(
+        this.around(edge)
+          .map(Math.asinh)
+          .reduce((before, after) => after - before),
+      );
     const greatest = Math.max(...steps.map(ratio));
-    return nearest(steps.filter((edge) => ratio(edge) >= greatest / 2), (edge) => Math.abs(edge - minute), reach);
+    return nearest(
+      steps.filter((edge) => ratio(edge) >= greatest / 2),
+      (edge) => Math.abs(edge - minute),
+      reach,
+    );
   }
 
   /** Dips of up to `bridge` minutes are closed first; then what is shorter than `shortest` is dropped. */

@@ -27,7 +27,8 @@ function thresholdFields(editor: Editor): { fields: HTMLElement; refresh(): void
   return {
     fields: div("fields", ...all.map(({ label }) => label)),
     refresh() {
-      for (const { name, input } of all) if (input !== document.activeElement) input.valueAsNumber = editor.threshold[name];
+      for (const { name, input } of all)
+        if (input !== document.activeElement) input.valueAsNumber = editor.threshold[name];
     },
   };
 }
@@ -35,15 +36,20 @@ function thresholdFields(editor: Editor): { fields: HTMLElement; refresh(): void
 export function mountToolbar(editor: Editor): void {
   const { viewer, view } = editor;
   const { keys, used } = viewer.bench;
-  const group = (ariaLabel: string, ...buttons: HTMLElement[]) => el("div", { className: "group", role: "group", ariaLabel }, ...buttons);
+  const group = (ariaLabel: string, ...buttons: HTMLElement[]) =>
+    el("div", { className: "group", role: "group", ariaLabel }, ...buttons);
   const travel = (way: "undo" | "redo") => () => {
     if (editor.marks[way]()) used(way);
     editor.release();
   };
 
   const names = Object.keys(TOOLS) as ToolName[];
-  const tools = names.map((name) => keys.button(TOOLS[name].label, [TOOLS[name].key], TOOLS[name].hint, () => editor.choose(name)));
-  const snap = keys.button("Snap", ["S"], "Snap strokes to the nearest power step, or not", () => editor.update({ snapping: !editor.snapping }));
+  const tools = names.map((name) =>
+    keys.button(TOOLS[name].label, [TOOLS[name].key], TOOLS[name].hint, () => editor.choose(name)),
+  );
+  const snap = keys.button("Snap", ["S"], "Snap strokes to the nearest power step, or not", () =>
+    editor.update({ snapping: !editor.snapping }),
+  );
   const undo = keys.button("Undo", ["Ctrl+Z"], "Undo", travel("undo"));
   const redo = keys.button("Redo", ["Ctrl+Y", "Ctrl+Shift+Z"], "Redo", travel("redo"));
   const clear = keys.button("Clear", ["C"], "Remove every mark", () => editor.apply("clear", undefined));
