@@ -1,12 +1,21 @@
 """Writes CSV in which text that users wrote stays text when a spreadsheet opens it."""
 
-from typing import IO
+from __future__ import annotations
 
-import pandas as pd
+import re
+from typing import IO, TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # A cell that starts like a formula, unless all of it is a plain number.
 _FORMULA = r"^[=+\-@\t\r]"
 _NUMBER = r"[+-]?\d+(\.\d+)?"
+
+
+def inert_text(cell: str) -> str:
+    """`as_text` for one cell."""
+    return f"'{cell}" if re.match(_FORMULA, cell) and not re.fullmatch(_NUMBER, cell) else cell
 
 
 def as_text(cells: pd.Series) -> pd.Series:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotations.errors import BadInput
+from annotations.readings.notes import listed
 
 UNITS = {
     "W": "watts",
@@ -17,7 +18,18 @@ UNITS = {
     "kWh": "kWh per interval",
     "Wh-total": "running total in Wh",
     "kWh-total": "running total in kWh",
+    "mW": "milliwatts",
+    "MW": "megawatts",
+    "MWh": "MWh per interval",
+    "MWh-total": "running total in MWh",
 }
+CHOICES = {
+    "date_order": {"dmy": "day first (31/12/2021)", "mdy": "month first (12/31/2021)"},
+    "decimal": {"point": "decimal point (1,234.5)", "comma": "decimal comma (1.234,5)"},
+    "logged": {"in-steps": "in steps: a long wait is a gap", "on-change": "on change: a reading holds until the next"},
+}
+"""The values that each of these options takes, and what they mean."""
+UnitSource = Literal["option", "layout", "header", "assumed"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +40,10 @@ class Options:
     date_order: Literal["dmy", "mdy"] | None = None
     units: Mapping[str, str] = field(default_factory=dict)
     """One of UNITS by column key. It overrules the file, and brings back a column that was left out."""
+    decimal: Literal["point", "comma"] | None = None
+    """Settles whether 1,234 and 1.234 are about one or about a thousand."""
+    logged: Literal["on-change", "in-steps"] | None = None
+    """Whether a reading holds until the next row however far off that is. Unless set, the rows decide."""
 
 
 class Undecided(BadInput):
@@ -61,7 +77,7 @@ class Series:
     appliance: str
     """The appliance type that the name suggests, or empty."""
     unit: str
-    unit_source: Literal["option", "layout", "header", "assumed"]
+    unit_source: UnitSource
     step_seconds: float
     days: Iterable[Day]
     """In date order; can be gone through more than once."""
@@ -80,3 +96,11 @@ class Reading:
     left_out: Sequence[LeftOut]
     notes: Sequence[str]
     """Every assumption made, as a sentence."""
+
+    @property
+    def left_out_notes(self) -> list[str]:
+        """`left_out` in a sentence for each reason."""
+        names: dict[str, list[str]] = {}
+        for column in self.left_out:
+            names.setdefault(column.reason, []).append(column.name)
+        return [f"Left out: {listed(found)}. {reason}" for reason, found in names.items()]

@@ -1,0 +1,43 @@
+import csv
+from pathlib import Path
+from typing import IO, Any
+
+import click
+
+from annotations.readings import read
+from annotations.readings.types import CHOICES, UNITS, Options, Undecided
+from cafed.console import existing_path, out_option, progress_bar, tell
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=existing_path)
+@click.option("--timezone", help="Whose days to cut, such as Europe/London.  [default: UTC]")
+@click.option("--unit", type=click.Choice(list(UNITS)), help="For columns whose file names none.  [default: W]")
+@click.option(
+    "--date-order", type=click.Choice(list(CHOICES["date_order"])), help="Whether 04/03 is in March or April."
+)
+@click.option("--decimal", type=click.Choice(list(CHOICES["decimal"])), help="The decimal mark, if 1,234 leaves doubt.")
+@click.option("--logged", type=click.Choice(list(CHOICES["logged"])), help="Whether a long wait between rows is a gap.")
+@out_option
+def command(paths: tuple[Path, ...], out: IO[str], **options: Any) -> None:
+    """List the days that importing these meter files would create."""
+    import numpy as np
+
+    from annotations.spreadsheet import inert_text
+
+    try:
+        with progress_bar("Reading") as progress:
+            reading = read(paths, Options(**options), progress)
+    except Undecided as question:
+        flag = "--" + question.option.replace("_", "-")
+        raise click.ClickException(f"{question} ({flag} {'|'.join(question.choices)})") from question
+    tell(reading.notes)
+    tell(reading.left_out_notes)
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(["channel", "date", "minutes", "covered_minutes", "wh"])
+    for series in reading.series:
+        channel = inert_text(f"{series.household} {series.name}".strip())
+        for day in series.days:
+            covered = day.watts[~np.isnan(day.watts)]
+            wh = round(float(covered.sum(dtype=np.float64)) / 60, 1) + 0.0
+            writer.writerow([channel, day.date, len(day.watts), len(covered), wh])
