@@ -1,4 +1,5 @@
 import os
+import threading
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from cafed.cli import main
+from tests import browsing
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -22,3 +24,76 @@ def real_data():
 def cafed():
     """Runs the command in this process."""
     return lambda *args: CliRunner().invoke(main, [str(arg) for arg in args], catch_exceptions=False)
+
+
+@pytest.fixture
+def lab(db):
+    from tests.lab import Lab
+
+    return Lab()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not browsing.find_chromium():
+        pytest.skip("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield browsing.launch(playwright)
+
+
+@pytest.fixture
+def new_page(browser):
+    """`new_page(address, **context options)` opens a page that fails the test on script errors or outside requests."""
+    contexts, problems = [], []
+
+    def open_page(address, **options):
+        contexts.append(
+            browser.new_context(**{"base_url": address, "viewport": {"width": 1440, "height": 900}} | options)
+        )
+        contexts[-1].set_default_timeout(30_000)
+        page = contexts[-1].new_page()
+        browsing.watch(page, address, problems)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert problems == []
+
+
+@pytest.fixture
+def visit(live_server, transactional_db, new_page, lab):
+    """`visit(worker, path, **context options)` opens a page of the live server, signed in as that worker."""
+
+    def open_page(worker, path, **options):
+        page = new_page(live_server.url, **options)
+        session = lab.client(worker).cookies["sessionid"].value
+        page.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+        page.goto(path)
+        return page
+
+    return open_page
+
+
+@pytest.fixture
+def background_tasks(transactional_db):
+    """Runs tasks as they come, beside the live server."""
+    from django.db import connection
+
+    from annotations import runner
+    from annotations.models import Task
+
+    stop = threading.Event()
+
+    def run():
+        while not stop.wait(0.05):
+            runner.finish(Task.objects.all())
+        connection.close()
+
+    thread = threading.Thread(target=run)
+    thread.start()
+    yield
+    stop.set()
+    thread.join()

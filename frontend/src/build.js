@@ -1,6 +1,7 @@
 // One bundle per file in src/entries and styles/entries; code that several share is split off and loaded once.
-import { rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
 const outdir = "frontend/static/cafed";
@@ -33,3 +34,8 @@ const modules = Object.entries(metafile.outputs)
     [...new Set(needs(file))],
   ]);
 writeFileSync(`${outdir}/imports.json`, JSON.stringify(Object.fromEntries(modules)));
+
+// WhiteNoise serves these to browsers that accept gzip.
+for (const name of readdirSync(outdir)) {
+  writeFileSync(`${outdir}/${name}.gz`, gzipSync(readFileSync(`${outdir}/${name}`), { level: 9 }));
+}

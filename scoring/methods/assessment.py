@@ -71,13 +71,20 @@ class Scorer:
         return answers.assign(online=score, trust=trust, evidence=evidence)
 
 
-def assess(questions: Sequence[Question], judgments: pd.DataFrame, workers: int, settings: Settings) -> Assessment:
+def assess(
+    questions: Sequence[Question], judgments: pd.DataFrame, workers: int, settings: Settings, aside: Bools | None = None
+) -> Assessment:
     """`judgments` is in order of submission, with the columns worker, unit, difficulty (the number D) and latest.
 
     Only a worker's latest answer on a benchmark feeds the means, the weights and trust; the online score replays all.
+    Workers who are set `aside`, such as the banned, are scored but get no weight and change nobody else's.
     """
     scorer = Scorer(questions, judgments.astype({"worker": np.int64, "difficulty": np.float64}), workers, settings)
-    answers, result = scorer.replay(), scorer.wave(scorer.feeds)
+    aside = np.zeros(workers, np.bool_) if aside is None else aside
+    answers = scorer.replay()
+    among = scorer.feeds & ~aside[answers["worker"]]
+    result = scorer.wave(among)
+    weighed = {name: np.where(aside, np.nan, each) for name, each in scorer.weights(among, result.workers).items()}
     fed = answers.loc[scorer.feeds, ["worker", *SCORES, "trust", "evidence"]].groupby("worker")
     table = fed[SCORES].mean().reindex(range(workers))
     table.insert(0, "benchmarks", fed.size().reindex(table.index, fill_value=0))
@@ -86,7 +93,7 @@ def assess(questions: Sequence[Question], judgments: pd.DataFrame, workers: int,
         trust=fed["trust"].last(),
         evidence=fed["evidence"].last().reindex(table.index, fill_value=0),
         wave=result.workers,
-        **scorer.weights(scorer.feeds, result.workers),
+        **{name: each / (np.nansum(each) or 1) for name, each in weighed.items()},
     )
     return Assessment(answers, table, result.minutes)
 

@@ -1,5 +1,6 @@
 export interface Reply {
   ok: boolean;
+  status: number;
   body: Record<string, unknown>;
 }
 
@@ -21,7 +22,7 @@ export function send(method: string, url: string, data?: FormData, onProgress?: 
         request.status === 0
           ? "The server could not be reached. Nothing was lost; try again."
           : `The server answered ${request.status} ${request.statusText}. Try again.`;
-      resolve({ ok, body: request.response ?? (ok ? {} : { detail }) });
+      resolve({ ok, status: request.status, body: request.response ?? (ok ? {} : { detail }) });
     };
     request.send(data);
   });

@@ -1,0 +1,67 @@
+"""JSON in and out, paging, and errors as one sentence."""
+
+from collections.abc import Iterator, Mapping
+from typing import IO, Any
+
+import orjson
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
+from rest_framework import exceptions, pagination, parsers, renderers
+from rest_framework.response import Response
+from rest_framework.utils.encoders import JSONEncoder
+
+from annotations.errors import Refusal
+
+_fallback = JSONEncoder().default
+
+
+def to_json(data: Any) -> bytes:
+    """Arrays become lists, and NaN becomes null."""
+    return orjson.dumps(data, _fallback, orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS | orjson.OPT_UTC_Z)
+
+
+class JSONRenderer(renderers.JSONRenderer):
+    def render(self, data: Any, *args: Any, **kwargs: Any) -> bytes:
+        return b"" if data is None else to_json(data)
+
+
+class JSONParser(parsers.JSONParser):
+    def parse(self, stream: IO[bytes], *args: Any, **kwargs: Any) -> Any:
+        body = stream.read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+        if len(body) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            raise RequestDataTooBig(f"A JSON body may have at most {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes.")
+        try:
+            return orjson.loads(body)
+        except orjson.JSONDecodeError as error:
+            raise exceptions.ParseError(f"The body is not valid JSON: {error}.") from error
+
+
+class Pagination(pagination.PageNumberPagination):
+    page_size = 100
+    page_size_query_param = "page_size"
+    max_page_size = 5000
+
+
+def explain_error(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Every error is `{"detail": sentence}`. Invalid input adds `fields`, a sentence per field."""
+    from rest_framework.views import exception_handler  # That module reads this one's classes from the settings.
+
+    if isinstance(error, Refusal):
+        return Response({"detail": str(error)}, status=error.status)
+    if isinstance(error, SuspiciousOperation):
+        return Response({"detail": str(error)}, status=400)
+    if isinstance(error, exceptions.ValidationError):
+        fields = dict(_flatten(error.detail, ""))
+        detail = " ".join(f"{name}: {message}" if name else message for name, message in list(fields.items())[:10])
+        return Response({"detail": detail, "fields": fields}, status=400)
+    return exception_handler(error, context)
+
+
+def _flatten(errors: Any, path: str) -> Iterator[tuple[str, str]]:
+    if isinstance(errors, list) and errors and all(isinstance(each, str) for each in errors):
+        yield path, " ".join(errors)
+    elif isinstance(errors, Mapping | list):
+        for name, inner in errors.items() if isinstance(errors, Mapping) else enumerate(errors):
+            yield from _flatten(inner, path if name == "non_field_errors" else f"{path}.{name}".lstrip("."))
+    else:
+        yield path, str(errors)

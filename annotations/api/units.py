@@ -1,0 +1,123 @@
+from typing import Any
+
+import django_filters
+from django.db.models import Q, QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.api.base import ProjectViewSet
+from annotations.models import MEASURES, Assignment, Benchmark, Channel, Judgment, Unit
+from annotations.presentation import show_unit
+
+
+class ChannelSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Channel
+        fields = ["id", "household", "name", "appliance"]
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        channel = self.instance
+        assert isinstance(channel, Channel)
+        names = {name: attrs.get(name, getattr(channel, name)) for name in ("household", "name")}
+        if channel.project.channels.filter(**names).exclude(pk=channel.pk).exists():
+            raise serializers.ValidationError({"name": "This household has a channel of that name already."})
+        return attrs
+
+
+class Channels(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.UpdateModelMixin, ProjectViewSet):
+    """Metered appliances and circuits."""
+
+    queryset = Channel.objects.order_by("household", "name")
+    serializer_class = ChannelSerializer
+    filterset_fields = ["household", "appliance"]
+
+
+class UnitFilter(django_filters.FilterSet):
+    q = django_filters.CharFilter(method="search", label="Part of a name, a household or a date")
+    channel = django_filters.NumberFilter()
+    job = django_filters.NumberFilter("slots__job")
+    first = django_filters.DateFilter("date", "gte")
+    last = django_filters.DateFilter("date", "lte")
+    benchmark = django_filters.BooleanFilter(method="only_benchmarks")
+    bad_data = django_filters.BooleanFilter(method="only_flagged")
+
+    def search(self, units: QuerySet[Unit], name: str, text: str) -> QuerySet[Unit]:
+        for word in text.split()[:10]:
+            places = ("name", "channel__name", "channel__household", "date")
+            units = units.filter(Q.create([(f"{place}__icontains", word) for place in places], Q.OR))
+        return units
+
+    def only_benchmarks(self, units: QuerySet[Unit], name: str, wanted: bool) -> QuerySet[Unit]:
+        marked = Q(pk__in=Benchmark.objects.filter(current=True).values("unit"))
+        return units.filter(marked if wanted else ~marked)
+
+    def only_flagged(self, units: QuerySet[Unit], name: str, wanted: bool) -> QuerySet[Unit]:
+        flagged = Q(pk__in=Assignment.objects.filter(bad_data=True).values("unit"))
+        return units.filter(flagged if wanted else ~flagged)
+
+
+class UnitSerializer(serializers.ModelSerializer):
+    name = serializers.CharField(source="__str__")
+
+    class Meta:
+        model = Unit
+        fields = ["id", "name", "medium", "channel", "date", "length", "covered", "parent", "activity"]
+
+
+class DaySerializer(serializers.Serializer):
+    date = serializers.DateField()
+    start = serializers.DateTimeField(help_text="The instant of minute 0.")
+    clock = serializers.JSONField(help_text="[minute, UTC offset in minutes from then on] pairs.")
+    watts = serializers.ListField(child=serializers.FloatField(allow_null=True), help_text="Null means no reading.")
+
+
+class CurveSerializer(serializers.Serializer):
+    channel = serializers.CharField()
+    household = serializers.CharField()
+    appliance = serializers.CharField()
+    day = DaySerializer()
+    week = DaySerializer(many=True)
+
+
+class ShownUnitSerializer(serializers.Serializer):
+    medium = serializers.CharField()
+    length = serializers.IntegerField()
+    gaps = serializers.JSONField()
+    content = serializers.JSONField()
+    curve = CurveSerializer(required=False)
+
+
+class WholeUnitSerializer(UnitSerializer, ShownUnitSerializer):
+    class Meta(UnitSerializer.Meta):
+        fields = [*UnitSerializer.Meta.fields, "gaps", "content", "curve"]
+
+
+class Units(mixins.ListModelMixin, ProjectViewSet):
+    """Things to label. A single unit comes with its content."""
+
+    queryset = Unit.objects.select_related("channel").defer("readings").order_by("pk")
+    serializer_class = UnitSerializer
+    filterset_class = UnitFilter
+
+    @extend_schema(responses=WholeUnitSerializer)
+    def retrieve(self, request: Request, **ids: int) -> Response:
+        unit = self.get_object()
+        return Response(UnitSerializer(unit).data | show_unit(unit.pk, with_week=False))
+
+
+class JudgmentSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Judgment
+        fields = ["id", "job", "unit", "worker", "answers", "created", "current", "late", "supersedes", "as_expert"]
+        fields += ["hidden", "suggested", *MEASURES, "tools"]
+
+
+class Judgments(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewSet):
+    """Every answer ever given, with its telemetry. Filter by `current` to leave out corrected and late ones."""
+
+    queryset = Judgment.objects.order_by("pk")
+    serializer_class = JudgmentSerializer
+    project_field = "job__project"
+    filterset_fields = ["job", "unit", "worker", "current"]

@@ -1,0 +1,104 @@
+"""Turns judgments into the arrays that the pure packages take, in bulk."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import orjson
+import pandas as pd
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+from numpy.typing import NDArray
+
+from annotations.kinds import KINDS
+from annotations.kinds.base import Answers, Question
+from annotations.kinds.vectors import Ints, Ranges, Vectors
+from annotations.models import Judgment, Unit
+from annotations.models.units import unpack_watts
+
+CHUNK = 20_000
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """One question's answers."""
+
+    question: Question
+    vectors: Vectors
+    rows: Ints
+    """For each vector, its row in `Sheet.judgments`: an optional question may have been left out."""
+    given: Vectors
+    """The answers that were given to `load` besides the judgments, on the same columns. Their worker is -1."""
+
+    def decode(self, marks: Ranges, rows: int) -> list[Any]:
+        """Marks on these columns, as one answer per row."""
+        kind = KINDS[self.question["kind"]]
+        return [kind.decode(self.question, each, self.vectors.labels) for each in marks.to_lists(rows)]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    judgments: pd.DataFrame
+    """In order of submission: id, unit_id, worker_id, their indexes `unit` and `worker`, and any further columns."""
+    units: Ints
+    """The id of each unit index, ascending."""
+    workers: Ints
+    """The id of each worker index, ascending."""
+    questions: Sequence[Encoded]
+
+
+def frame(rows: QuerySet, *columns: str, **expressions: Any) -> pd.DataFrame:
+    names = [*columns, *expressions]
+    return pd.DataFrame(rows.annotate(**expressions).values_list(*names).iterator(CHUNK), columns=names)
+
+
+def load(
+    judgments: QuerySet[Judgment],
+    questions: Sequence[Question],
+    columns: Sequence[str] = (),
+    given: Mapping[int, Mapping[str, Any]] | None = None,
+) -> Sheet:
+    """`given` holds further answers by unit id, such as gold. Their units are in the sheet even if nobody answered."""
+    given = given or {}
+    # Parsing all the JSON in one call is several times faster than letting each row parse its own.
+    rows = frame(judgments.order_by("pk"), "id", "unit_id", "worker_id", *columns, text=Cast("answers", TextField()))
+    rows = rows.astype(dict.fromkeys(["id", "unit_id", "worker_id"], np.int64))
+    answers = [*_parse(rows.pop("text").tolist()), *given.values()]
+
+    units, unit = np.unique(np.concatenate([rows.unit_id, np.fromiter(given, np.int64)]), return_inverse=True)
+    workers, worker = np.unique(rows.worker_id.to_numpy(), return_inverse=True)
+    rows["unit"], rows["worker"] = unit[: len(rows)], worker
+    worker = np.concatenate([worker, np.full(len(given), -1)])
+    length, gaps = _extents(units)
+
+    encoded = []
+    for question in questions:
+        name = question["name"]
+        has = np.flatnonzero([name in answer for answer in answers])
+        values = [answer[name] for answer in answers if name in answer]
+        vectors = KINDS[question["kind"]].encode(question, Answers(values, unit[has], worker[has], length, gaps))
+        own = has < len(rows)
+        encoded.append(Encoded(question, vectors.take(own), has[own], vectors.take(~own)))
+    return Sheet(rows, units, workers, encoded)
+
+
+def watts(units: Ints) -> list[NDArray[np.float32]]:
+    """The readings of these curves, whose ids ascend."""
+    return [unpack_watts(readings) for (readings,) in _unit_rows(units, "readings")]
+
+
+def _parse(texts: Sequence[str]) -> list[Any]:
+    return orjson.loads(f"[{','.join(texts)}]")
+
+
+def _unit_rows(units: Ints, *columns: Any) -> Iterable[tuple[Any, ...]]:
+    for first in range(0, len(units), CHUNK):
+        yield from (
+            Unit.objects.filter(pk__in=units[first : first + CHUNK].tolist()).order_by("pk").values_list(*columns)
+        )
+
+
+def _extents(units: Ints) -> tuple[Ints, Ranges]:
+    rows = list(_unit_rows(units, "length", Cast("gaps", TextField())))
+    return np.array([length for length, _ in rows], np.int64), Ranges.from_lists(_parse([gaps for _, gaps in rows]))

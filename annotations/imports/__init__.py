@@ -1,0 +1,1 @@
+"""Brings meter files into a project: upload, preview, store."""

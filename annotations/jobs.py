@@ -1,0 +1,71 @@
+"""Batches and jobs."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models.functions import Least
+
+from annotations.errors import BadInput
+from annotations.models import Activity, Batch, Enrolment, Job, Medium, Slot, Template, Unit, Worker
+from annotations.tasks import request_run
+
+NEARLY_EMPTY = 0.1
+"""A day with readings for less than this share of its minutes stays out of jobs unless it is asked for."""
+
+
+def worth_labelling(units: QuerySet[Unit]) -> QuerySet[Unit]:
+    return units.filter(~Q(medium=Medium.CURVE) | Q(covered__gte=F("length") * NEARLY_EMPTY))
+
+
+@transaction.atomic
+def create_job(
+    activity: Activity, name: str, template: Template, units: Sequence[int], in_order: bool = False, **settings: Any
+) -> Job:
+    """A job on a new batch of these units, which are handed out shuffled unless `in_order` is set."""
+    if not units:
+        raise BadInput("No units match, so there is nothing to label.")
+    batch = Batch.objects.create(project=activity.project, name=name, activity=activity)
+    member = Batch.units.through
+    member.objects.bulk_create(member(batch_id=batch.pk, unit_id=unit) for unit in units)
+    job = Job.objects.create(project=activity.project, name=name, template=template, batch=batch, **settings)
+    places = range(len(units)) if in_order else random.sample(range(len(units)), len(units))
+    Slot.objects.bulk_create(
+        Slot(job_id=job.pk, unit_id=unit, rank=place / len(units), wanted=job.quota)
+        for unit, place in zip(units, places, strict=True)
+    )
+    request_run(job.project_id)
+    return job
+
+
+@transaction.atomic
+def change_job(job: Job, **settings: Any) -> Job:
+    old_quota = job.quota
+    for name, value in settings.items():
+        setattr(job, name, value)
+    job.save(update_fields=settings)
+    if job.quota != old_quota:
+        job.slots.filter(closure="").update(wanted=job.quota)
+    request_run(job.project_id)
+    return job
+
+
+def admit(job: Job, worker: Worker, admitted: bool = True) -> None:
+    Enrolment.objects.update_or_create(job=job, worker=worker, defaults={"admitted": admitted})
+
+
+def offered_to(worker: Worker) -> QuerySet[Job]:
+    admitted = Enrolment.objects.filter(worker=worker, admitted=True).values("job")
+    return Job.objects.filter(Q(gated=False) | Q(pk__in=admitted), project=worker.project_id)
+
+
+def with_progress(jobs: QuerySet[Job]) -> QuerySet[Job]:
+    """Each with its `units`, `finished` units, and judgments `wanted` and `received`."""
+    return jobs.select_related("template").annotate(
+        units=Count("slots"),
+        finished=Count("slots", filter=Q(slots__done__gte=F("slots__wanted"))),
+        wanted=Sum("slots__wanted", default=0),
+        received=Sum(Least("slots__done", "slots__wanted"), default=0),
+    )

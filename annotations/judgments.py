@@ -1,0 +1,127 @@
+"""What a worker does with an assignment: answer it, correct the answer, or skip it."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from annotations.dispatch import lock, take_place
+from annotations.errors import Conflict, NotAllowed
+from annotations.kinds import clean_answers
+from annotations.models import Assignment, Benchmark, Enrolment, Job, Judgment, Role, Slot, Standing, Worker
+from annotations.tasks import request_policy, request_run
+
+State = Assignment.State
+Outcome = Literal["counted", "repeated", "late"]
+ANSWERED = (State.SUBMITTED, State.RETURNED)
+RUN_DELAY = 1.0
+"""Seconds that a run waits for more judgments."""
+MESSAGES = {
+    "counted": "",
+    "repeated": "This answer had already arrived. It counts once.",
+    "late": "Your lease had run out and the unit went to others. Your answer is kept, but it does not count.",
+}
+
+
+@dataclass(frozen=True)
+class Receipt:
+    outcome: Outcome
+    judgment: Judgment
+
+    @property
+    def message(self) -> str:
+        return MESSAGES[self.outcome]
+
+
+@transaction.atomic
+def submit(
+    assignment: Assignment, key: UUID, answers: Any, telemetry: dict[str, Any] | None = None, correction: bool = False
+) -> Receipt:
+    job, worker = assignment.job, lock(assignment.worker)
+    answers = clean_answers(job.template.questions, answers, assignment.unit.length)
+    if earlier := Judgment.objects.filter(worker=worker, key=key).first():
+        if (earlier.assignment_id, earlier.answers) != (assignment.pk, answers):
+            raise Conflict("This key came with another answer before. Give each submission a new key.")
+        return Receipt("repeated", earlier)
+    if worker.standing == Standing.PAUSED:
+        raise NotAllowed("Your work in this project is paused until an admin has looked at it.")
+
+    judgment = Judgment(
+        job=job,
+        unit_id=assignment.unit_id,
+        worker=worker,
+        assignment=assignment,
+        key=key,
+        answers=answers,
+        as_expert=worker.role == Role.EXPERT,
+        hidden=assignment.hidden,
+        suggested=assignment.suggestion is not None,
+        **(telemetry or {}),
+    )
+    state = _locked_state(assignment)
+    if state in ANSWERED:
+        _supersede(judgment, correction or state == State.RETURNED)
+    elif state == State.SKIPPED:
+        raise Conflict("You skipped this unit, so it has gone to others.")
+    elif state == State.LEASED or take_place(assignment):
+        _slot(assignment).update(done=F("done") + 1)
+        Enrolment.objects.filter(job=job, worker=worker).update(done=F("done") + 1, latest=assignment.pk)
+    else:
+        judgment.late, judgment.current = True, False
+    judgment.save()
+    _set_state(assignment, State.LAPSED if judgment.late else State.SUBMITTED, comment="")
+    if judgment.late:
+        return Receipt("late", judgment)
+
+    if assignment.hidden or Benchmark.objects.filter(template=job.template_id, unit=judgment.unit_id).exists():
+        request_policy(job.project_id, worker.pk)
+    request_run(job.project_id, delay=RUN_DELAY)
+    return Receipt("counted", judgment)
+
+
+@transaction.atomic
+def skip(assignment: Assignment, reason: str = "", bad_data: bool = False) -> None:
+    """The unit goes to others, and never comes back to this worker."""
+    lock(assignment.worker)
+    state = _locked_state(assignment)
+    if state in ANSWERED:
+        raise Conflict("You have answered this unit already, so it cannot be skipped.")
+    if state == State.LEASED:
+        _slot(assignment).update(taken=F("taken") - 1)
+    _set_state(assignment, State.SKIPPED, comment=reason, bad_data=bad_data)
+
+
+def send_back(judgment: Judgment, comment: str) -> None:
+    """Ask the worker to look again. Their answer counts until they correct it."""
+    assignment = Assignment.objects.filter(judgments=judgment, state__in=ANSWERED)
+    if not assignment.update(state=State.RETURNED, comment=comment):
+        raise Conflict("Only an answer that was given here, and counts, can be sent back.")
+
+
+def own_assignments(worker: Worker) -> QuerySet[Assignment]:
+    return worker.assignments.select_related("job__template", "unit").defer("unit__readings")
+
+
+def _supersede(judgment: Judgment, is_correction: bool) -> None:
+    if not is_correction:
+        raise Conflict("You have answered this unit already. To change the answer, send it as a correction.")
+    if judgment.job.purpose == Job.Purpose.PRACTICE:
+        raise Conflict("A practice answer cannot be changed once its gold has been shown.")
+    judgment.supersedes = Judgment.objects.get(assignment=judgment.assignment, current=True)
+    Judgment.objects.filter(pk=judgment.supersedes.pk).update(current=False)
+
+
+def _locked_state(assignment: Assignment) -> str:
+    return Assignment.objects.select_for_update(no_key=True).values_list("state", flat=True).get(pk=assignment.pk)
+
+
+def _set_state(assignment: Assignment, state: str, **more: Any) -> None:
+    Assignment.objects.filter(pk=assignment.pk).update(state=state, expires_at=None, **more)
+
+
+def _slot(assignment: Assignment) -> QuerySet[Slot]:
+    """Benchmarks count toward no quota."""
+    slots = Slot.objects.none() if assignment.hidden else Slot.objects
+    return slots.filter(job=assignment.job_id, unit=assignment.unit_id)

@@ -1,0 +1,114 @@
+"""Runs tasks from the task table. Celery workers, the embedded runner and commands all call these functions."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from annotations.errors import Refusal
+from annotations.models import Lane, Task
+
+MOST_ATTEMPTS = 3
+HEARTBEAT_SECONDS = 3
+SILENCE = timedelta(seconds=30)
+"""A running task that has been silent for this long has lost its process."""
+REST = 2
+"""After a slow task that merges, its group rests this many times as long as it ran, to leave time for other work."""
+
+State = Task.State
+log = logging.getLogger(__name__)
+
+
+def drain(lane: str) -> None:
+    """Run the lane's tasks until none is due."""
+    while True:
+        now = timezone.now()
+        resting = Task.objects.filter(state=State.DONE, due__gt=now).values("group")
+        if not _run_one(Task.objects.filter(lane=lane, due__lte=now).exclude(group__in=resting)):
+            return
+
+
+def finish(tasks: QuerySet[Task]) -> None:
+    """Run these tasks now, due or not, and return once none is pending, whoever ran them."""
+    while tasks.filter(state__in=[State.WAITING, State.RUNNING]).exists():
+        if not _run_one(tasks):
+            recover()
+            time.sleep(0.05)
+
+
+def recover() -> None:
+    """Hand tasks whose process died to another."""
+    for task in Task.objects.filter(state=State.RUNNING, heartbeat__lt=timezone.now() - SILENCE):
+        _retry_later(task, "The process that ran this stopped without finishing.")
+
+
+def _run_one(tasks: QuerySet[Task]) -> bool:
+    busy = Task.objects.filter(state=State.RUNNING).values("group")
+    task = tasks.filter(state=State.WAITING).exclude(group__in=busy).order_by("pk").first()
+    if task and _claim(task):
+        _execute(task)
+    return task is not None
+
+
+def _claim(task: Task) -> bool:
+    try:
+        with transaction.atomic():
+            waiting = Task.objects.filter(pk=task.pk, state=State.WAITING, attempts=task.attempts)
+            if not waiting.update(state=State.RUNNING, attempts=F("attempts") + 1, heartbeat=timezone.now()):
+                return False
+            if task.merges:
+                Task.objects.filter(group=task.group, merges=True).filter(~Q(state=State.RUNNING)).delete()
+    except IntegrityError:  # Another runner started a task of this group first.
+        return False
+    task.attempts += 1
+    return True
+
+
+def _execute(task: Task) -> None:
+    started = timezone.now()
+    try:
+        with _heartbeat(task):
+            import_string(task.function)(task, **task.arguments)
+    except Refusal as refusal:
+        _attempt(task).update(state=State.FAILED, error=str(refusal))
+    except Exception as error:
+        log.exception("Task %s (%s) failed", task.pk, task.function)
+        _retry_later(task, f"An unexpected error stopped this ({type(error).__name__}). The server's log has more.")
+    else:
+        now = timezone.now()
+        rest = (now - started) * REST * (task.merges and task.lane == Lane.SLOW)
+        _attempt(task).update(state=State.DONE, progress=1, error="", due=now + rest)
+
+
+def _attempt(task: Task) -> QuerySet[Task]:
+    """The task's row, unless it has since been handed to another runner."""
+    return Task.objects.filter(pk=task.pk, state=State.RUNNING, attempts=task.attempts)
+
+
+def _retry_later(task: Task, error: str) -> None:
+    state = State.WAITING if task.attempts < MOST_ATTEMPTS else State.FAILED
+    _attempt(task).update(state=state, error=error, due=timezone.now() + timedelta(seconds=task.attempts**2))
+
+
+@contextmanager
+def _heartbeat(task: Task) -> Iterator[None]:
+    ended = threading.Event()
+
+    def beat() -> None:
+        while not ended.wait(HEARTBEAT_SECONDS):
+            with suppress(DatabaseError):  # A missed beat does no harm; the next one connects anew.
+                _attempt(task).update(heartbeat=timezone.now())
+            connection.close()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()

@@ -1,0 +1,67 @@
+"""Keeps a job's queue in step with the facts, and lets `scoring` steer it."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import islice
+
+from django.db import transaction
+from django.db.models import F, Func, IntegerField, OuterRef, QuerySet, Subquery
+from django.utils import timezone
+
+from annotations.models import Assignment, Enrolment, Job, Judgment, Slot
+
+CHUNK = 2000
+
+
+def recount(slots: QuerySet[Slot]) -> None:
+    """Set the counters from the judgments and leases. Call it in a transaction."""
+    same_slot = {"job": OuterRef("job"), "unit": OuterRef("unit"), "hidden": False}
+    done = _count(Judgment.objects.counting().filter(**same_slot))
+    leased = _count(Assignment.objects.filter(state=Assignment.State.LEASED, **same_slot))
+    for chunk in _locked(slots):
+        chunk.update(done=done, taken=done + leased)
+
+
+def take_back_expired(job: Job) -> None:
+    expired = Assignment.objects.filter(job=job, expires_at__lte=timezone.now())
+    if expired.exists():
+        with transaction.atomic():
+            units = dict(expired.select_for_update(skip_locked=True).values_list("pk", "unit")[:CHUNK])
+            Assignment.objects.filter(pk__in=units).update(state=Assignment.State.EXPIRED, expires_at=None)
+            recount(job.slots.filter(unit__in=units.values()))
+
+
+def set_quotas(job: Job, special: Mapping[int, tuple[int, str]]) -> None:
+    """Give the named units their (judgments wanted, closure), and all others the job's own quota."""
+    changes = defaultdict(list)
+    for pk, unit, *old in job.slots.values_list("pk", "unit", "wanted", "closure"):
+        new = special.get(unit, (job.quota, ""))
+        if new != tuple(old):
+            changes[new].append(pk)
+    for (wanted, closure), pks in changes.items():
+        for first in range(0, len(pks), CHUNK):
+            with transaction.atomic():
+                for chunk in _locked(Slot.objects.filter(pk__in=pks[first : first + CHUNK])):
+                    chunk.update(wanted=wanted, closure=closure)
+
+
+@transaction.atomic
+def put_first(job: Job, units: Sequence[int]) -> None:
+    """Hand these units out before all others, in this order."""
+    ranks = {unit: float(place - len(units)) for place, unit in enumerate(units)}
+    lowest = min(job.slots.values_list("rank", flat=True).order_by("rank").first() or 0, 0)
+    slots = [slot for slot in job.slots.select_for_update().order_by("pk").only("unit") if slot.unit_id in ranks]
+    for slot in slots:
+        slot.rank = lowest + ranks[slot.unit_id]
+    Slot.objects.bulk_update(slots, ["rank"], batch_size=500)
+    transaction.on_commit(lambda: Enrolment.objects.filter(job=job).update(cursor=None))
+
+
+def _count(rows: QuerySet) -> Subquery:
+    return Subquery(rows.order_by().values(count=Func(F("pk"), function="COUNT", output_field=IntegerField())))
+
+
+def _locked(slots: QuerySet[Slot]) -> list[QuerySet[Slot]]:
+    """The slots in chunks, locked in one order everywhere so that two writers cannot deadlock."""
+    pks = iter(slots.select_for_update(of=["self"]).order_by("pk").values_list("pk", flat=True))
+    return [Slot.objects.filter(pk__in=chunk) for chunk in iter(lambda: list(islice(pks, CHUNK)), [])]

@@ -1,0 +1,26 @@
+"""The folder that holds the secret key, uploaded files and, in the embedded setup, the database."""
+
+import os
+import secrets
+from contextlib import suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+import platformdirs
+
+
+def data_folder() -> Path:
+    folder = Path(os.environ.get("CAFED_DATA_DIR") or platformdirs.user_data_path("cafed")).expanduser().resolve()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    path = folder / "secret-key"
+    if not path.exists():
+        # Linking is atomic, so processes that start together end up with the same key.
+        with NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.link(draft.name, path)
+    return path.read_text()

@@ -1,0 +1,98 @@
+"""The embedded setup: waitress, and beside it a process that drains the task table."""
+
+import logging
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+import webbrowser
+from collections.abc import Callable
+
+import click
+
+from annotations.errors import Refusal
+from cafed.site import start_django
+
+POLL_SECONDS = 0.1
+LANES = ("quick", "slow", "slow")
+"""One thread each. With two slow ones, a long import does not hold up the scores."""
+
+port_option = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+browser_option = click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+
+
+def listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", port), backlog=1024)
+    except OSError as error:
+        raise Refusal(
+            f"Port {port} cannot be used ({os.strerror(error.errno or 0)}). Choose another with --port."
+        ) from error
+
+
+def serve(listener: socket.socket, announce: Callable[[str], str], open_browser: bool) -> None:
+    """Serve until interrupted. `announce` is given the site's address, and returns the page to open."""
+    import waitress
+    from django.conf import settings
+
+    from cafed.wsgi import application
+
+    threading.Thread(target=_keep_runner, daemon=True).start()
+    address = settings.SITE_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
+    click.echo(f"CAFED is serving at {address}/ with its data in {settings.DATA_DIR}. Press Ctrl+C to stop.")
+    page = announce(address)
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    waitress.serve(
+        application,
+        sockets=[listener],
+        threads=8,
+        connection_limit=1000,
+        asyncore_use_poll=True,
+        max_request_body_size=settings.MAX_UPLOAD_BYTES,
+        clear_untrusted_proxy_headers=False,
+    )
+
+
+def _keep_runner() -> None:
+    """Tasks run in a process of their own, so that their arithmetic does not hold up requests."""
+    while True:
+        with subprocess.Popen([sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE) as runner:
+            runner.wait()
+        time.sleep(1)
+
+
+def _run_lane(lane: str) -> None:
+    from django.db import DatabaseError, connection
+
+    from annotations import runner
+
+    while True:
+        try:
+            runner.recover()
+            for _ in range(30):
+                runner.drain(lane)
+                time.sleep(POLL_SECONDS)
+        except DatabaseError as error:
+            logging.getLogger(__name__).warning("Tasks wait for the database: %s", error)
+            connection.close()
+            time.sleep(1)
+
+
+def _run_tasks() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    start_django()
+    import cafed.runs  # noqa: F401 (the first task should not wait for the imports)
+
+    for lane in LANES:
+        threading.Thread(target=_run_lane, args=[lane], daemon=True).start()
+    sys.stdin.read()  # Ends when the server does, however it ends.
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _run_tasks()

@@ -1,0 +1,8 @@
+"""The task that brings a project's derived results up to date. It lives here because it spans the apps."""
+
+from annotations.models import Task
+from scoring.runs.project import refresh_project
+
+
+def refresh(task: Task) -> None:
+    refresh_project(task.project)

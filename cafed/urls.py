@@ -1,0 +1,46 @@
+from csp.constants import SELF, UNSAFE_INLINE
+from csp.decorators import csp_update
+from django.contrib.auth.decorators import login_not_required
+from django.db import DatabaseError, connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import include, path, re_path
+from django.views.decorators.csrf import csrf_exempt
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from annotations import urls as annotations_urls
+from scoring import urls as scoring_urls
+
+# Each has `project_pages`, which go under a project's address, and `routes`, which go under the API's.
+AREAS = [
+    annotations_urls,
+    scoring_urls,
+]
+
+
+@login_not_required
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except DatabaseError:
+        return HttpResponse("The database cannot be reached.\n", "text/plain", status=503)
+    return HttpResponse("ok\n", "text/plain")
+
+
+@csrf_exempt
+@login_not_required
+def no_route(request: HttpRequest) -> HttpResponse:
+    return JsonResponse({"detail": "There is no such route. Routes end in a slash; /api/docs/ lists them."}, status=404)
+
+
+api_docs = csp_update({"style-src": [SELF, UNSAFE_INLINE]})(SpectacularSwaggerSplitView.as_view(url_name="schema"))
+
+urlpatterns = [
+    path("api/v1/", include(([route for area in AREAS for route in area.routes], "api"))),
+    path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/docs/", api_docs, name="api-docs"),
+    re_path("^api/v1/", no_route),
+    path("projects/<int:project_id>/", include([page for area in AREAS for page in area.project_pages])),
+    path("healthz", health),
+    *annotations_urls.site_pages,
+]

@@ -1,0 +1,1 @@
+"""The scoring routes of the REST API."""

@@ -1,0 +1,121 @@
+"""Turns benchmarks and the judgments on them into what the scoring methods take, in bulk."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from django.db.models import Q, QuerySet
+
+from annotations.arrays import Encoded, Sheet, frame, load
+from annotations.kinds.vectors import Ints, Ranges, Vectors
+from annotations.models import Benchmark, Job, Judgment, Project, Standing, Template, Worker
+from annotations.models.people import STOPPED
+from scoring.methods.assessment import Assessment, Settings, assess
+from scoring.methods.gold import make_gold
+from scoring.methods.settings import DIFFICULTY
+
+COLUMNS = {
+    "id": "int64",
+    "template_id": "int64",
+    "job_id": "int64",
+    "unit_id": "int64",
+    "worker_id": "int64",
+    "unit": "int64",
+    "as_expert": "bool",
+    "difficulty": "float64",
+    "latest": "bool",
+}
+
+
+@dataclass(frozen=True)
+class Graded:
+    """One question of one template, on its benchmarks."""
+
+    template: Template
+    units: Ints
+    """The id of each unit index."""
+    encoded: Encoded
+    experts: Vectors
+    """The answers that make the gold."""
+    gold: Vectors
+    answers: Vectors
+    """Its workers are numbered as in the `Evidence`."""
+    rows: Ints
+    """For each answer, its row in `Evidence.judgments`."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    judgments: pd.DataFrame
+    """On benchmarks, in order of submission: the COLUMNS, and `worker`, an index into `workers`."""
+    workers: pd.DataFrame
+    """worker_id, role and standing of everyone in the project, by ascending id."""
+    questions: Sequence[Graded]
+
+    def assess(self, settings: Settings) -> Assessment:
+        """Banned workers are scored, but have no part in anyone's weight."""
+        questions = [(each.answers, each.gold, each.rows) for each in self.questions] or [_no_question()]
+        banned = (self.workers["standing"] == Standing.BANNED).to_numpy(np.bool_)
+        return assess(questions, self.judgments, len(self.workers), settings, aside=banned)
+
+
+def load_evidence(project: Project, only: Worker | None = None, practice: bool = False) -> Evidence:
+    """Everyone's answers on the project's benchmarks; with `only`, just one worker's and the experts'.
+
+    Answers in practice jobs say nothing about trust, so they are left out unless `practice` is set.
+    """
+    judgments = Judgment.objects.filter(current=True)
+    if only:
+        judgments = judgments.filter(Q(worker=only) | Q(as_expert=True))
+    practice_jobs = list(project.jobs.filter(purpose=Job.Purpose.PRACTICE).values_list("pk", flat=True))
+    if not practice:
+        judgments = judgments.exclude(job__in=practice_jobs)
+    templates = project.templates.filter(pk__in=project.benchmarks.filter(current=True).values("template"))
+    sheets = {template: _load(template, judgments) for template in templates.order_by("pk")}
+
+    # Read after the judgments, so that whoever gave one is here.
+    people = project.workers.filter(Q(pk=only.pk) | Q(pk__in=_authors(sheets))) if only else project.workers
+    workers = frame(people.order_by("pk"), "id", "role", "standing").rename(columns={"id": "worker_id"})
+    stopped = workers.loc[workers["standing"].isin(STOPPED), "worker_id"]
+    parts = [sheet.judgments[list(COLUMNS)] for sheet in sheets.values()] or [pd.DataFrame(columns=list(COLUMNS))]
+    rows = pd.concat(parts).astype(COLUMNS).sort_values("id", ignore_index=True)
+    rows["worker"] = np.searchsorted(workers["worker_id"], rows["worker_id"])
+
+    questions = []
+    for template, sheet in sheets.items():
+        own = sheet.judgments
+        place = np.searchsorted(rows["id"], own["id"])
+        expert = own["as_expert"] & ~own["worker_id"].isin(stopped) & ~own["job_id"].isin(practice_jobs)
+        expert &= ~own[expert].duplicated(["worker_id", "unit_id"], keep="last").reindex(own.index, fill_value=False)
+        for encoded in sheet.questions:
+            experts = encoded.vectors.take(expert.to_numpy(np.bool_)[encoded.rows])
+            at = place[encoded.rows]
+            answers = replace(encoded.vectors, worker=rows["worker"].to_numpy()[at])
+            gold = make_gold(experts, encoded.given)
+            questions.append(Graded(template, sheet.units, encoded, experts, gold, answers, at))
+    return Evidence(rows, workers, questions)
+
+
+def _load(template: Template, judgments: QuerySet[Judgment]) -> Sheet:
+    benchmarks = list(Benchmark.objects.filter(template=template, current=True).only("unit", "difficulty", "pinned"))
+    given = {benchmark.unit_id: benchmark.pinned or {} for benchmark in benchmarks}
+    judgments = judgments.filter(job__in=list(template.jobs.values_list("pk", flat=True)), unit__in=given)
+    sheet = load(judgments, template.questions, ["job_id", "as_expert"], given)
+    rows = sheet.judgments
+    rows["template_id"] = template.pk
+    rows["as_expert"] = rows["as_expert"].astype(bool)
+    rows["difficulty"] = rows["unit_id"].map({each.unit_id: DIFFICULTY[each.difficulty] for each in benchmarks})
+    rows["latest"] = ~rows.duplicated(["worker_id", "unit_id"], keep="last")
+    return sheet
+
+
+def _authors(sheets: dict[Template, Sheet]) -> list[int]:
+    return [worker for sheet in sheets.values() for worker in sheet.workers.tolist()]
+
+
+def _no_question() -> tuple[Vectors, Vectors, Ints]:
+    """Gives a project without benchmarks tables that have no rows but all their columns."""
+    nothing = np.zeros(0, np.int64)
+    vectors = Vectors("sequence", nothing, nothing, Ranges.none(), nothing)
+    return vectors, vectors, nothing

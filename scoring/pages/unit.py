@@ -1,0 +1,109 @@
+"""One unit, with every answer stacked under it."""
+
+from typing import Any
+
+import numpy as np
+import orjson
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.template.response import TemplateResponse
+from django.urls import reverse
+
+from annotations.access import project_page
+from annotations.api.jobs import MarkSerializer
+from annotations.api.plumbing import to_json
+from annotations.kinds import KINDS
+from annotations.kinds.base import Question
+from annotations.models import Job, Role, Unit, Worker
+from annotations.presentation import show_unit
+from scoring import results
+
+
+@project_page(Role.RESEARCHER)
+def unit(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
+    found = get_object_or_404(member.project.units.select_related("channel", "activity__agent"), pk=pk)
+    holding = Q(pk__in=found.slots.values("job")) | Q(pk__in=found.judgments.values("job"))
+    jobs = list(member.project.jobs.filter(holding).select_related("template").order_by("pk"))
+    job = next((each for each in jobs if str(each.pk) == request.GET.get("job")), jobs[0] if jobs else None)
+    benchmarks = found.benchmarks.filter(current=True)
+    benchmark = (benchmarks.filter(template=job.template) if job else benchmarks).first()
+    said = results.unit_results(found, job) if job else {"judgments": []}
+    shown = show_unit(found.pk, with_week=False)
+    context = {
+        "unit": found,
+        "jobs": jobs,
+        "job": job,
+        "benchmark": benchmark,
+        "mark": MarkSerializer(benchmark),
+        "judgments": said["judgments"],
+        "figures": [figure(shown, job, question, said) for question in job.template.questions] if job else [],
+        "bare": None if job else orjson.loads(to_json({"unit": shown, "rows": [], "strips": []})),
+        "skips": found.assignments.filter(state="skipped").select_related("worker"),
+        "freshness": results.freshness(member.project, results.consensus_run(job) if job else None),
+        **_neighbours(found),
+    }
+    return TemplateResponse(request, "scoring/unit.html", context)
+
+
+def figure(shown: dict[str, Any], job: Job, question: Question, said: dict[str, Any]) -> dict[str, Any]:
+    """One question's gold, consensus and answers: as text and, for ranges on a curve, as the stacked figure."""
+    rows = _rows(job, question["name"], said)
+    stack = None
+    if question["kind"] == "intervals" and "curve" in shown:
+        stack = {
+            "unit": shown,
+            "rows": [row | {"ranges": row["answer"]} for row in rows],
+            "strips": _strips(shown["length"], question["name"], said),
+        }
+    return {
+        "question": question,
+        "id": f"stack-{question['name']}",
+        "stack": stack and orjson.loads(to_json(stack)),
+        "rows": [row | {"text": KINDS[question["kind"]].as_text(row["answer"])} for row in rows],
+    }
+
+
+def _rows(job: Job, name: str, said: dict[str, Any]) -> list[dict[str, Any]]:
+    rows = []
+    for gold in said["gold"]:
+        if gold["question"] == name and gold["gold"] is not None:
+            detail = "pinned" if gold["pinned"] else f"majority of {gold['experts']}"
+            rows.append({"label": "Gold", "answer": gold["gold"], "tone": "gold", "detail": detail})
+        if gold["question"] == name and gold["tied"]:
+            rows.append({"label": "Experts tie", "answer": gold["ties"], "tone": "excluded", "detail": "not scored"})
+    for combined in (row for row in said["consensus"] if row["question"] == name):
+        if combined["source"] == "expert":
+            rows.append({"label": "Expert's ruling", "answer": combined["label"], "tone": "gold"})
+        for column in ("consensus", "majority") if combined["judgments"] else ():
+            rows.append({"label": column.capitalize(), "answer": combined[column], "tone": "consensus"})
+    for judgment in (each for each in said["judgments"] if name in each["answers"]):
+        notes = ["expert"] * judgment["as_expert"] + ["banned"] * (not judgment["counts"])
+        notes += [f"F1 {judgment['f1']:.2f}"] if judgment["f1"] is not None else []
+        rows.append(
+            {
+                "label": judgment["name"],
+                "answer": judgment["answers"][name],
+                "tone": "answer" if judgment["counts"] else "excluded",
+                "href": reverse("worker", args=[job.project_id, judgment["worker"]]),
+                "detail": ", ".join(notes),
+            }
+        )
+    return rows
+
+
+def _strips(length: int, name: str, said: dict[str, Any]) -> list[dict[str, Any]]:
+    if not any(row["judgments"] for row in said["consensus"]):
+        return []
+    share = np.zeros(length)
+    for piece in said["pieces"]:
+        if piece["question"] == name:
+            share[piece["start"] : piece["end"]] = piece["share"]
+    return [{"label": "Share of votes", "values": share.round(3)}]
+
+
+def _neighbours(unit: Unit) -> dict[str, int | None]:
+    if unit.channel_id is None:
+        return {}
+    days = Unit.objects.filter(channel=unit.channel_id).order_by("date").values_list("pk", flat=True)
+    return {"earlier": days.filter(date__lt=unit.date).last(), "later": days.filter(date__gt=unit.date).first()}

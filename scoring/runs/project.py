@@ -1,0 +1,27 @@
+"""Brings all of a project's runs up to date."""
+
+from annotations.models import Project, Task
+from annotations.runner import finish
+from annotations.tasks import request_run, run_group
+from scoring.policy import review_workers
+from scoring.runs.consensus import refresh_consensus
+from scoring.runs.scores import refresh_scores
+from scoring.runs.steering import steer_benchmarks, steer_job
+
+
+def refresh_project(project: Project) -> None:
+    """Only tasks of the project's run group call this, so it never runs twice at once."""
+    scores = refresh_scores(project)
+    steer_benchmarks(project, scores)
+    review_workers(project, scores)
+    for job in project.jobs.select_related("template").order_by("pk"):
+        steer_job(job, refresh_consensus(job, scores))
+
+
+def catch_up(project: Project) -> None:
+    """Return once the published runs reflect everything that was submitted before the call."""
+    request = request_run(project.pk)
+    tasks = Task.objects.filter(group=run_group(project.pk))
+    finish(tasks.filter(pk__lte=request.pk))
+    # A later request may have been taken first, and absorbed this one.
+    finish(tasks.filter(pk__in=list(tasks.filter(state=Task.State.RUNNING).values_list("pk", flat=True))))
