@@ -127,7 +127,7 @@ def _next_benchmark(job: Job, worker: Worker, has_other_work: bool) -> int | Non
     # When the other work runs out first, a worker still owes enough benchmarks for their answers to be weighed.
     if not (random.random() < chance if has_other_work else worker.unproven):
         return None
-    shortlist = list(_unseen(job, worker).filter(has_gold=True, practice=False).order_by("-priority", "?")[:SHORTLIST])
+    shortlist = list(_unseen(job, worker).filter(has_gold=True, practice=False).order_by("-priority", "pk")[:SHORTLIST])
     return random.choice(shortlist) if shortlist else None
 
 

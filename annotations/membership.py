@@ -67,6 +67,7 @@ def find_link(secret: str) -> SignInLink:
 
 
 def spend(link: SignInLink) -> None:
-    """Ends this link and all others for the same user, so there can be only one first admin."""
-    if not SignInLink.objects.filter(user=link.user).delete()[0]:
+    """Creating the first admin ends every link that could create another."""
+    ended = SignInLink.objects.filter(pk=link.pk) if link.user else SignInLink.objects.filter(user=None)
+    if not ended.delete()[0]:
         raise NotAllowed("This link has just been used.")

@@ -1,4 +1,5 @@
 import os
+import shutil
 import threading
 from pathlib import Path
 
@@ -97,3 +98,33 @@ def background_tasks(transactional_db):
     yield
     stop.set()
     thread.join()
+
+
+@pytest.fixture
+def postgres_url():
+    """An empty database on a server of the test's own."""
+    from tests import services
+
+    if not services.find_postgres():
+        pytest.skip("PostgreSQL's initdb was not found")
+    with services.postgres() as url:
+        yield url
+
+
+@pytest.fixture
+def redis_url():
+    from tests import services
+
+    if not shutil.which("redis-server"):
+        pytest.skip("redis-server is not on PATH")
+    with services.redis() as url:
+        yield url
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """With CAFED_NO_SKIPS, a skip fails, unless it is for real data that this machine does not have."""
+    report = yield
+    if report.skipped and os.environ.get("CAFED_NO_SKIPS") and "CAFED_REAL_DATA" not in str(report.longrepr):
+        report.outcome = "failed"
+    return report

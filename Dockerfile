@@ -1,0 +1,14 @@
+FROM python:3.11-slim AS build
+RUN pip install --no-cache-dir uv
+WORKDIR /source
+COPY . .
+RUN UV_PROJECT_ENVIRONMENT=/opt/cafed uv sync --frozen --no-dev --no-editable --all-extras --compile-bytecode
+
+FROM python:3.11-slim
+RUN useradd --create-home --uid 1000 cafed && install -d -o cafed -g cafed -m 700 /data
+COPY --from=build /opt/cafed /opt/cafed
+ENV PATH=/opt/cafed/bin:$PATH CAFED_DATA_DIR=/data PYTHONUNBUFFERED=1
+USER cafed
+WORKDIR /home/cafed
+VOLUME /data
+EXPOSE 8000

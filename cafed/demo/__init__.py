@@ -1,0 +1,1 @@
+"""The demo: simulated data and simulated workers, put through the real import and submit code."""
