@@ -38,6 +38,7 @@ export function between(a: Point, b: Point): Range {
 
 export class Gestures {
   private active: { drag: Drag; down: PointerEvent; moved: boolean } | null = null;
+  private lastX = 0;
   private readonly fingers = new Map<number, number>();
 
   constructor(
@@ -106,6 +107,7 @@ export class Gestures {
   }
 
   private move(event: PointerEvent): void {
+    this.lastX = event.clientX;
     if (this.fingers.has(event.pointerId) && this.fingers.size > 1) return this.pinch(event);
     if (this.fingers.has(event.pointerId)) this.fingers.set(event.pointerId, event.clientX);
     const { active } = this;
@@ -148,13 +150,15 @@ export class Gestures {
     const sideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
     if (!sideways && !event.ctrlKey && event.deltaY > 0 && view.span === view.length) return; // Let the page scroll.
     event.preventDefault();
+    // A wheel event drops the fraction of a pixel, which can be a whole minute that zooming then magnifies.
+    const x = Math.abs(event.clientX - this.lastX) < 1 ? this.lastX : event.clientX;
     if (sideways) view.pan(this.minuteAt((event.deltaX || event.deltaY) * unit) - this.minuteAt(0));
     else {
       // A pinch on a touchpad arrives as small turns of the wheel with Ctrl held.
       const turn = clamp(event.deltaY * unit * (event.ctrlKey ? 0.01 : 0.003), -0.7, 0.7);
-      view.zoom(Math.exp(-turn), clamp(this.minuteAt(event.clientX), view.from, view.to));
+      view.zoom(Math.exp(-turn), clamp(this.minuteAt(x), view.from, view.to));
     }
-    view.point(this.minuteAt(event.clientX));
+    view.point(this.minuteAt(x));
     this.used("wheel");
   }
 }
