@@ -36,11 +36,16 @@ def combine(
     gold: Vectors | None = None,
     weights: Floats | None = None,
     signal: Signal | None = None,
+    gold_decides: bool = True,
 ) -> Consensus:
-    """`gold` lies on the same units. Only the weighted vote reads `weights` (workers,), and only `auto` the signal."""
+    """`gold` lies on the same units. Only the weighted vote reads `weights` (workers,), and only `auto` the signal.
+
+    Where there is gold, `auto` and Dawid-Skene return it, unless `gold_decides` is off. A vote is always the crowd's.
+    """
     if method not in METHODS:
         raise BadInput(f"There is no method named {method!r:.40}. Choose one of: {', '.join(METHODS)}.")
-    evidence = Evidence(answers, answers.take(np.arange(0)) if gold is None else gold, weights, signal)
-    if not len(answers.marks.row) and not len(evidence.gold.marks.row):
+    gold = answers.take(np.arange(0)) if gold is None else gold
+    evidence = Evidence(answers, gold, weights, signal, gold_decides)
+    if not len(answers) or not len(answers.marks.row) + len(gold.marks.row):
         return votes.majority(evidence)
     return (METHODS[method].single if answers.shape == "single" else METHODS[method].marks)(evidence)

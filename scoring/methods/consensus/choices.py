@@ -44,7 +44,7 @@ def auto(evidence: Evidence) -> Consensus:
 
     preference = weight * _posterior(tally, score) + (1 - weight) * _posterior(tally, 50 * tally.votes)
     chosen = tally.keeping_agreement(tally.likeliest(preference * (tally.votes > 0)))
-    return tally.conclude(tally.with_gold(calibrated(_sharpness(tally, calibrated))), chosen)
+    return tally.conclude(calibrated(_sharpness(tally, calibrated)), chosen)
 
 
 def _checked_against_gold(tally: Tally, fitted: Floats) -> Floats:

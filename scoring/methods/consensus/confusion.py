@@ -73,11 +73,11 @@ def dawid_skene(ballots: Ballots) -> Floats:
     for _ in range(100):
         counts = ballots.confusions(belief.take(ballots.unit, axis=1)) + 0.1
         likelihood = ballots.per_unit(ballots.of_pick(np.log(counts / counts.sum(axis=1, keepdims=True))))
-        before = belief
-        belief = ballots.with_gold(softmax(likelihood + np.log(belief.sum(axis=1, keepdims=True) + 1e-10)))
+        before, posterior = belief, softmax(likelihood + np.log(belief.sum(axis=1, keepdims=True) + 1e-10))
+        belief = ballots.with_gold(posterior)
         if np.abs(belief - before).max() < 1e-3:
             break
-    return belief
+    return posterior
 
 
 def pooled(ballots: Ballots, totals: Floats | None) -> tuple[Floats, Floats]:

@@ -30,6 +30,8 @@ class Evidence:
     weights: Floats | None = None
     """(workers,)"""
     signal: Signal | None = None
+    gold_decides: bool = False
+    """Whether gold is the answer where there is some, or only teaches the method."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Tally:
     """Answers and gold on common pieces, which are also cut at the edges of `cuts`, whose row is the unit."""
 
     def __init__(self, evidence: Evidence, cuts: Ranges | None = None) -> None:
-        self.answers, self._gold = evidence.answers, evidence.gold
+        self.answers, self._gold, self._gold_decides = evidence.answers, evidence.gold, evidence.gold_decides
         # A column that gold leaves open still needs a consensus, so it must not count as missing.
         self._open = self._by_unit(evidence.gold.missing)
         further = [] if cuts is None else [self._by_unit(cuts)]
@@ -102,9 +104,9 @@ class Tally:
         return np.where(self.known, self.truth, probability)
 
     def keeping_agreement(self, chosen: Bools) -> Bools:
-        """Gold has the last word, and after it whatever all of a unit's workers agree on."""
+        """Whatever all of a unit's workers agree on stands."""
         contested = (self.votes > 0) & (self.votes < self.voters)
-        return np.where(self.known, self.truth, np.where(contested, chosen, self.votes > 0))
+        return np.where(contested, chosen, self.votes > 0)
 
     def unit_maximum(self, value: Floats) -> Floats:
         most = np.full(self.pieces.units, -np.inf)
@@ -119,6 +121,8 @@ class Tally:
         return chosen
 
     def conclude(self, probability: Floats, chosen: Bools) -> Consensus:
+        if self._gold_decides:
+            probability, chosen = self.with_gold(probability), np.where(self.known, self.truth, chosen)
         probability, chosen = np.where(self.counts, probability, 0.0), chosen & self.counts
         if self.answers.shape == "single":
             confidence = self.pieces.per_unit(probability * chosen)

@@ -20,7 +20,7 @@ STIFFNESS = 50
 
 def dawid_skene(evidence: Evidence) -> Consensus:
     tally = Tally(evidence)
-    probability = tally.with_gold(logistic(classes.two_classes(Marks(tally), rounds=20, crowd=0.01)))
+    probability = logistic(classes.two_classes(Marks(tally), rounds=20, crowd=0.01))
     return tally.conclude(probability, probability >= 0.5)
 
 
@@ -37,10 +37,10 @@ def auto(evidence: Evidence) -> Consensus:
         levels = Levels(evidence, evidence.signal, tally)
         tally = levels.tally
         preference = levels.refine(preference[levels.parent])
-        # The chain takes every minute for fresh evidence, so it is surer than it has cause to be.
-        probability = (2 * preference + probability[levels.parent]) / 3
+        # The curve settles differences between workers. Where there are few, they may have none and all be wrong.
+        probability = preference + (probability[levels.parent] - preference) * independence(tally) ** 4
     threshold = _best_threshold(tally, probability) if evidence.answers.shape == "sequence" else 0.5
-    return tally.conclude(tally.with_gold(probability), tally.keeping_agreement(preference >= threshold))
+    return tally.conclude(probability, tally.keeping_agreement(preference >= threshold))
 
 
 def _graded(marks: Marks) -> Floats:

@@ -1,5 +1,7 @@
 """The paper's two votes as consensus methods. Their probability is the share of the vote."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -31,6 +33,6 @@ def gold_weights(evidence: Evidence, difficulty: Floats | None = None, column: s
 
 
 def _voted(evidence: Evidence, weights: Floats | None) -> Consensus:
-    tally = Tally(evidence)
+    tally = Tally(replace(evidence, gold_decides=False))
     result = vote(evidence.answers, weights, tally.pieces)
     return tally.conclude(result.share, result.chosen)
