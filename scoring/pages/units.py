@@ -20,7 +20,7 @@ UNIT_LINK = ("unit", [tables.A("project_id"), tables.A("unit_id")])
 class UnitTable(Table):
     tick = Tick("units", "mark")
     unit = tables.Column(
-        accessor="__str__",
+        accessor="id",
         verbose_name="Unit",
         order_by=("channel", "date", "id"),
         linkify=("unit", [tables.A("project_id"), tables.A("id")]),
@@ -30,6 +30,9 @@ class UnitTable(Table):
     answers = Count("Answers", "Judgments that count, over all jobs.", empty_values=(None,), default=0)
     difficulty = Badge("Benchmark")
     flagged = Badge("Data", "A worker flagged the data as bad.", empty_values=(False,))
+
+    def render_unit(self, record: Unit) -> str:
+        return str(record)
 
     def render_flagged(self) -> str:
         return Badge().render("flagged")
