@@ -28,7 +28,7 @@ def run(seeds=SEEDS):
             trials = (careers(pool, PROFILES[name], WORKERS, rules, 100 * seed + place) for seed, pool in pools.items())
             result = pd.concat(outcomes(trial, rules) for trial in trials)
             yield cheat(kind, name, result) if name in CHEATS else honest(kind, name, result)
-        yield from copying(kind, make_pool, seeds[:20])
+        yield from copying(kind, make_pool)
 
 
 def cheat(kind, name, result):
@@ -54,7 +54,7 @@ def honest(kind, name, result):
     )
 
 
-def copying(kind, make_pool, seeds):
+def copying(kind, make_pool, seeds=range(2000, 2030)):
     """40 honest workers and two rings of three, on 30 benchmarks and 1,000 units that five workers answer each."""
     people = [PROFILES[name] for name in HONEST * 10] + [replace(PROFILES["copier"], ring=ring) for ring in [1, 2] * 3]
     flagged = np.zeros((len(seeds), len(people)), np.bool_)

@@ -11,7 +11,7 @@ from annotations.kinds.vectors import Bools, Floats, Ints, Vectors, expand
 
 LEAST_SHARE = 0.8
 """Of the shared units where the two differ or match suspiciously, the share that must be matches."""
-LEAST_SURPRISE = 2.0
+LEAST_SURPRISE = 1.0
 """By chance, all of a pair's matches must be rarer than one in ten to this power, times the number of workers."""
 LARGEST_RING = 25
 """An answer that more workers than this gave is common, and no evidence."""
