@@ -28,6 +28,8 @@ class Clock:
         That is positive for a time that was skipped. For one that came twice it is negative, the instant is the
         later of the two, and their sum is the earlier.
         """
+        if not len(self.changes):
+            return wall - self.offsets[0], np.zeros(len(wall), np.int64)
         before, after = self.offsets[:-1], self.offsets[1:]
         period = np.searchsorted(self.changes + np.minimum(before, after), wall, "right")
         settled = np.r_[np.iinfo(np.int64).min, self.changes + np.maximum(before, after)]

@@ -25,6 +25,7 @@ _KEY = (
 _KEY += r"|id|name|key|variable|metric|field|mpan|\w+ id"
 _REMARK = r"comments?|notes?|remarks?|description|source|zone|timezone|tz|weekday|day|mode|state|rate|std"
 _INDEX = r"|unnamed \d+|index|idx|row|id|no|nr|n|x"
+_UNIT_CELL = r"|m?[avs]|k?va?r?h?|hz|°?[cf]|%|n/?a|utc|text|units?|[ymdhs:/. -]+"
 _PARTS = ["year", "month", "day", "hour", "minute", "second"]
 
 TimeKind = Literal["text", "unix", "spreadsheet", "parts", "row"]
@@ -73,11 +74,13 @@ def _names(above: Rows) -> list[str]:
     if len(above) < 2:
         return above[0] if above else []
     upper, lower = above[-2:]
-    named = [cell for cell in lower[1:] if cell]
-    units = all(len(cell) <= 6 or not without_unit(cell) for cell in named) and any(map(unit_in, named))
-    units &= not any(without_unit(cell) for cell in named if unit_in(cell))
-    if len(upper) == len(lower) and all(upper[1:]) and (units or len(set(named)) < len(named)):
-        return [f"{a} ({b.strip('()[]')})" if a and b else a or b for a, b in zip(upper, lower, strict=True)]
+    if len(upper) < len(lower) or not all(upper[1:]):
+        return lower
+    below = [cell.strip("()[]- ") for cell in lower] + [""] * (len(upper) - len(lower))
+    if _names_time(upper) and all(re.fullmatch(_UNIT_CELL, without_unit(cell), re.I) for cell in below[1:]):
+        return [f"{a} ({b})" if a and b and not unit_in(a) else a or b for a, b in zip(upper, below, strict=True)]
+    if len(set(below[1:])) < len(below[1:]):
+        return [f"{a} {b}".strip() for a, b in zip(upper, below, strict=True)]
     return lower
 
 
@@ -103,7 +106,7 @@ def find_columns(table: Table, header: list[str], layout: Layout) -> Columns:
     rest = [index for index in rest if index != unit and names[index] not in layout.ignore]
     worded = [index for index in rest if not _mostly(cells[index], meanings, 0.3) and cells[index]]
     if layout.keys is not None:
-        keys = [index for index in rest if names[index].replace(" ", "_") in layout.keys]
+        keys = [index for index in rest if names[index].replace(" ", "") in layout.keys]
     else:
         keys = [index for index in rest if _is_key(table, header, cells[index], index, time, index in worded)]
     values = [i for i in rest if i not in keys and (i not in worded or names[i] == "state" or unit_in(header[i]))]
@@ -199,7 +202,9 @@ def _is_key(table: Table, header: list[str], cells: list[str], index: int, time:
     separates, constant = len(pairs) > 1.2 * len(moments), len(set(cells)) == 1 and len(cells) == len(table.sample)
     if re.fullmatch(f"{_HOUSEHOLD}|{_KEY}", name):
         # "house" or "plug" may just as well head a column of watts.
-        numbered = all(cell.isdecimal() for cell in cells) and (separates or constant) and len(header) > len(time) + 1
+        long = re.fullmatch(_HOUSEHOLD, name) or any(other and is_plain(other) for other in header)
+        numbered = all(cell.isdecimal() for cell in cells) and (separates or bool(constant and long))
+        numbered &= len(header) > len(time) + 1
         return bool(cells) and (worded or name.endswith(("id", "no", "number")) or (numbered and name != "data"))
     if not worded or mentions(name, _REMARK) or other_quantity(name) or (name and is_plain(name)):
         return False

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
@@ -19,10 +20,24 @@ _EPOCH = dt.datetime(1970, 1, 1, tzinfo=dt.UTC)
 _MINUTES = DAY // MINUTE
 
 
+class Calendar:
+    """The local days of a clock, each worked out once for all the channels that share it."""
+
+    def __init__(self, clock: Clock) -> None:
+        self.clock = clock
+        self.day = cache(self._day)
+
+    def _day(self, day: int) -> tuple[int, int, dt.date, dt.datetime, list[tuple[int, int]]]:
+        """Its first minute since 1970 and the next day's; then its date, start and clock as in Day."""
+        start, end = self.clock.midnights(np.array([day, day + 1])).tolist()
+        date, instant = (_EPOCH + dt.timedelta(day)).date(), _EPOCH + dt.timedelta(milliseconds=start)
+        return start // MINUTE, end // MINUTE, date, instant, self.clock.within(start, end)
+
+
 @dataclass
 class Curve:
     spool: Spool
-    clock: Clock
+    calendar: Calendar
     places: dict[int, int] = field(default_factory=dict)
     """Where the minutes of each UTC day are."""
 
@@ -30,24 +45,25 @@ class Curve:
         covered = ~np.isnan(watts).all(axis=1)
         if covered.any():
             place = self.spool.put(watts[covered])
-            self.places |= {day: place + row * watts[0].nbytes for row, day in enumerate(days[covered].tolist())}
+            places = range(place, place + watts.nbytes, watts[0].nbytes)
+            self.places.update(zip(days[covered].tolist(), places, strict=False))
 
     def __iter__(self) -> Iterator[Day]:
-        days = np.unique(np.add.outer(list(self.places), [-1, 0, 1]))
-        starts, ends = (self.clock.midnights(days + later).tolist() for later in (0, 1))
-        for day, start, end in zip(days.tolist(), starts, ends, strict=True):
-            watts = self._minutes(start // MINUTE, end // MINUTE)
+        for day in sorted({day + near for day in self.places for near in (-1, 0, 1)}):
+            start, end, date, instant, clock = self.calendar.day(day)
+            watts = self._minutes(start, end)
             if not np.isnan(watts).all():
-                date, instant = (_EPOCH + dt.timedelta(day)).date(), _EPOCH + dt.timedelta(milliseconds=start)
-                yield Day(date, instant, self.clock.within(start, end), watts)
+                yield Day(date, instant, clock, watts)
 
     def _minutes(self, start: int, end: int) -> np.ndarray:
-        watts = np.full(max(end - start, 0), np.nan, np.float32)
+        watts = np.empty(max(end - start, 0), np.float32)
         for day in range(start // _MINUTES, (end - 1) // _MINUTES + 1):
+            first, last = max(start, day * _MINUTES), min(end, (day + 1) * _MINUTES)
+            part = watts[first - start : last - start]
             if day in self.places:
-                first, last = max(start, day * _MINUTES), min(end, (day + 1) * _MINUTES)
-                place = self.places[day] + (first - day * _MINUTES) * watts.itemsize
-                self.spool.fill(watts[first - start : last - start], place)
+                self.spool.fill(part, self.places[day] + (first - day * _MINUTES) * watts.itemsize)
+            else:
+                part.fill(np.nan)
         return watts
 
 

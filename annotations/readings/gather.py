@@ -1,7 +1,7 @@
 """The first pass: rows go to the spool by channel, in watts or watt-hours and with their true instants."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from zoneinfo import ZoneInfo
 
@@ -34,8 +34,10 @@ class _Repeated:
 
 
 class Gatherer:
-    def __init__(self, channels: Channels, zone: ZoneInfo, orders: DateOrders, notes: Notes, apart: bool) -> None:
-        """With `apart`, each origin is a household of its own."""
+    def __init__(
+        self, channels: Channels, zone: ZoneInfo, orders: DateOrders, notes: Notes, apart: Mapping[str, str]
+    ) -> None:
+        """`apart` gives some tables, by name, a household of their own."""
         self.channels, self.zone, self.orders, self.notes, self.apart = channels, zone, orders, notes, apart
         self.spool = Spool()
         self._repeated: dict[tuple[str, tuple[Channel, ...]], list[_Repeated]] = defaultdict(list)
@@ -66,8 +68,9 @@ class Gatherer:
 
     def _find(self, meter: MeterTable, key: tuple[str, ...]) -> dict[int, tuple[Channel, float]]:
         columns = {index: meter.column(index, key) for index in meter.columns.values}
-        if self.apart and not meter.columns.households:
-            columns = {index: replace(column, household=meter.origin) for index, column in columns.items()}
+        if own := self.apart.get(meter.table.name):
+            prefix = f"{own} " if meter.columns.households else ""
+            columns = {i: replace(c, household=prefix + c.household if prefix else own) for i, c in columns.items()}
         return {index: found for index, column in columns.items() if (found := self.channels.find(column))}
 
     def _add_rows(self, meter: MeterTable, rows: Rows, values: Values) -> None:
@@ -78,13 +81,13 @@ class Gatherer:
         if (rows.offset == UTC).any():
             self.notes.add("Times in UTC are cut into days in the time zone {about}.", self.zone.key)
         if not on_wall.any():
-            self._write(meter.origin, times, values, rows.offset)
+            self._write(meter.table.name, times, values, rows.offset)
             return
         self.notes.add("Times without an offset are taken as the wall clock in the time zone {about}.", self.zone.key)
         instants, moved = zone_clock(self.zone, first, last).instants(rows.wall)
         times, moved = np.where(on_wall, instants, times), moved * on_wall
         if not moved.any():
-            self._write(meter.origin, times, values, rows.offset)
+            self._write(meter.table.name, times, values, rows.offset)
             return
         if skipped := count_true(moved > 0):
             self.notes.add(
@@ -95,11 +98,11 @@ class Gatherer:
             )
         if (twice := moved < 0).any():
             backwards = bool(np.sign(np.diff(rows.wall)).sum() < 0)
-            self._repeated[meter.origin, tuple(values)].append(
+            self._repeated[meter.subject, tuple(values)].append(
                 _Repeated(times[twice], moved[twice], _some(values, twice), backwards)
             )
         if (plain := moved == 0).any():
-            self._write(meter.origin, times[plain], _some(values, plain), rows.offset[plain])
+            self._write(meter.table.name, times[plain], _some(values, plain), rows.offset[plain])
 
     def _check_span(self, meter: MeterTable, first: int, last: int) -> None:
         self._span = first, last = [min([first, *self._span]), max([last, *self._span])]
@@ -111,7 +114,7 @@ class Gatherer:
 
     def finish(self) -> None:
         """Places the rows of repeated hours, now that both passes are known."""
-        for (origin, channels), pieces in self._repeated.items():
+        for (_, channels), pieces in self._repeated.items():
             order = slice(None, None, -1 if 2 * sum(piece.backwards for piece in pieces) > len(pieces) else 1)
             later = np.concatenate([piece.later for piece in pieces])[order]
             times = later + np.concatenate([piece.moved for piece in pieces])[order]
@@ -125,7 +128,7 @@ class Gatherer:
             self.notes.add(
                 "The two passes of an hour that the clocks repeated are told apart by the order of the rows."
             )
-            self._write(origin, times, values, np.full(len(times), WALL))
+            self._write("", times, values, np.full(len(times), WALL))
 
     def _write(self, origin: str, times: Ints, values: Values, offset: Ints) -> None:
         if (times[1:] < times[:-1]).any():

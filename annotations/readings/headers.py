@@ -3,10 +3,10 @@
 import re
 
 _UNITS = {
-    "kWh": r"kw[ ·-]?hr?s?|kilowatt[ _-]?hours?",
+    "kWh": r"k[ _]?w[ _·-]?hr?s?|kilowatt[ _-]?hours?",
     "MWh": r"mwh",
     "Wh": r"w[·-]?h|watt[ _-]?hours?",
-    "kW": r"kw|kilowatts?",
+    "kW": r"k[ _]?w|kilowatts?",
     "mW": r"(?-i:mW)|milliwatts?",
     "MW": r"(?-i:MW)|megawatts?",
     "W": r"w|watts?",
@@ -80,7 +80,7 @@ def without_unit(name: str) -> str:
     if not match:
         return name
     rest = re.sub(r"\bin $", "", name[: match.start()]) + name[match.end() :]
-    return re.sub(r"([ _])[ _]+", r"\1", re.sub(r"\(\s*\)|\[\s*\]", "", rest)).strip(" _-/,:.")
+    return re.sub(r"([ _])[ _]+", r"\1", re.sub(r"[(\[（]\s*[)\]）]", "", rest)).strip(" _-/,:.")
 
 
 def _unit_match(name: str) -> re.Match[str] | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from annotations.readings.headers import appliance_of
+from annotations.readings.headers import appliance_of, without_unit, words
 from annotations.readings.naming import folders, household_of, stem
 from annotations.readings.numbers import meanings
 from annotations.tabular import Source, Table
@@ -36,7 +36,7 @@ COMPANION = re.compile(r"labels\.dat|\d\d_doc\.txt|channel_\d+_button_press\.dat
 class Layout:
     name: str
     columns: str = ""
-    """Known by having all these columns, given in lower case..."""
+    """Known by having all these columns, however they are spelt..."""
     file: str = ""
     """...or, without a header, by a file name like this."""
     header: Callable[[Table, Companions], list[str]] | None = None
@@ -57,10 +57,14 @@ class Layout:
 
     def matches(self, table: Table) -> bool:
         if self.columns:
-            return set(self.columns.split(",")) <= {name.lower().replace(" ", "_") for name in table.header}
+            return set(map(_letters, self.columns.split(","))) <= {_letters(name) for name in table.header}
         if any(table.header) or not re.fullmatch(self.file, stem(table.source), re.I):
             return False
         return not self.row_a_second or (len(table.header) in (1, 16) and bool(meanings(table.sample[0][0])))
+
+
+def _letters(name: str) -> str:
+    return words(without_unit(name)).replace(" ", "")
 
 
 def _ukdale_header(table: Table, companions: Companions) -> list[str]:
@@ -148,7 +152,7 @@ LAYOUTS = [
         columns="entity_id,state,last_changed",
         units={r"energy|summation|(today|month|total)\w*_consumption": "kWh-total"},
         leave_out={r"^(?!sensor\.)\w+\.|_battery$": "another kind of sensor"},
-        keys=["entity_id"],
+        keys=["entityid"],
         utc=True,
         on_change=True,
     ),

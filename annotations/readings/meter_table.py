@@ -25,7 +25,7 @@ class MeterTable:
         self.header = [*declared, *table.header[len(declared) :]][: len(table.header)]
         self.columns = find_columns(table, self.header, self.layout)
         self.household = self.layout.household(table.source)
-        self.origin = subject_of(table.source, table.sheet)
+        self.subject = subject_of(table.source, table.sheet)
 
     @property
     def key_columns(self) -> list[int]:
@@ -68,6 +68,10 @@ class MeterTable:
     def _facts(self) -> dict[int, tuple[str | None, str | None]]:
         return {index: (self.stated_unit(index), self.instead(index)) for index in self.columns.values}
 
+    @cached_property
+    def _all_plain(self) -> bool:
+        return all(is_plain(self.header[index]) for index, (_, instead) in self._facts.items() if not instead)
+
     def column(self, index: int, key: Sequence[str] = ()) -> Column:
         """`key` has the cells of `key_columns`."""
         cells = dict(zip(self.key_columns, key, strict=False))
@@ -95,7 +99,7 @@ class MeterTable:
         if series:
             alone = sum(not instead for _, instead in self._facts.values()) == 1 and not self._facts[index][1]
             name = series if alone and is_plain(name) else f"{series} {name}"
-        elif not self.layout.name and not self.columns.households and (is_plain(name) or not self.header[index]):
+        elif not self.layout.name and not self.columns.households and self._all_plain:
             # `time,power` is the same in fridge.csv and kettle.csv; only the file's name tells them apart.
-            name = name if self.origin.lower() == name.lower() else f"{self.origin} {name}"
+            name = self.subject if name.lower() in ("value", self.subject.lower()) else f"{self.subject} {name}"
         return " ".join(f"{name} {suffix}".split()) or "power"

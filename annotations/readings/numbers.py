@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
@@ -28,7 +29,7 @@ def is_missing(cell: str) -> bool:
 @lru_cache(maxsize=1 << 16)
 def meanings(cell: str) -> dict[str, float]:
     """The cell's value under each decimal mark with which it is a number."""
-    match = _NUMBER.fullmatch(cell) if len(cell) < 60 else None
+    match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", cell)) if len(cell) < 60 else None
     if not match:
         return {}
     sign, digits, exponent, _ = match.groups("")

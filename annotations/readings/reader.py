@@ -1,23 +1,23 @@
 """Reads meter files in two passes: rows to a spool on disk, then the spool to minutes."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from itertools import combinations, islice
+from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import numpy as np
 
 from annotations.errors import BadInput
-from annotations.readings.channels import Channel, Channels
+from annotations.readings.channels import Channels
 from annotations.readings.columns import find_header
+from annotations.readings.day_rows import with_a_row_for_each_time
 from annotations.readings.gather import Gatherer
+from annotations.readings.households import separate_households
 from annotations.readings.layouts import COMPANION, Companions
 from annotations.readings.meter_table import MeterTable
-from annotations.readings.notes import Notes, listed
+from annotations.readings.notes import Notes
 from annotations.readings.series import make_series
 from annotations.readings.spelling import DateOrders
-from annotations.readings.spool import Window
 from annotations.readings.types import CHOICES, UNITS, Options, Reading
 from annotations.tabular import NotATable, Source, find_sources, open_tables
 
@@ -29,10 +29,13 @@ def read_files(paths: Sequence[Path], options: Options, progress: Callable[[floa
     zone = _zone(options.timezone)
     _check(options)
     meters, skipped = _open(find_sources(paths))
-    gatherer = _gather(meters, options, zone, progress, apart=False)
-    if clash := next(filter(None, map(_clash, _one_of_each(gatherer.channels))), None):
-        gatherer = _gather(meters, options, zone, progress, apart=True)
-        gatherer.notes.add("{about} give one channel different readings, so each file is a household.", clash)
+    gatherer = _gather(meters, options, zone, progress, apart={})
+    if apart := separate_households(meters, gatherer.channels):
+        gatherer = _gather(meters, options, zone, progress, apart)
+        for name in apart:
+            gatherer.notes.add(
+                "These disagree on one channel at one time, so they are different households: {about}.", name
+            )
     channels, notes = gatherer.channels, gatherer.notes
     series = make_series(channels, zone, notes, lambda share: progress(FIRST_PASS + (1 - FIRST_PASS) * share))
     gatherer.spool.close()
@@ -80,7 +83,7 @@ def _open(sources: Sequence[Source]) -> tuple[list[MeterTable], list[str]]:
             tables, skipped[source.name] = [], error
         for table in tables:
             try:
-                meters.append(MeterTable(table, companions))
+                meters.append(MeterTable(with_a_row_for_each_time(table), companions))
             except NotATable as error:
                 skipped[table.name] = error
     if not meters:
@@ -89,7 +92,11 @@ def _open(sources: Sequence[Source]) -> tuple[list[MeterTable], list[str]]:
 
 
 def _gather(
-    meters: Sequence[MeterTable], options: Options, zone: ZoneInfo, progress: Callable[[float], None], apart: bool
+    meters: Sequence[MeterTable],
+    options: Options,
+    zone: ZoneInfo,
+    progress: Callable[[float], None],
+    apart: Mapping[str, str],
 ) -> Gatherer:
     notes = Notes()
     gatherer = Gatherer(Channels(options), zone, DateOrders(meters, options, notes), notes, apart)
@@ -99,28 +106,3 @@ def _gather(
         gatherer.add(meter, lambda part, done=done, share=share: progress(float(done + share * part)))  # type: ignore[misc]
     gatherer.finish()
     return gatherer
-
-
-def _one_of_each(channels: Channels) -> Iterable[Channel]:
-    return (channel for channel in channels.by_key.values() if channel.readings)
-
-
-def _clash(channel: Channel) -> str | None:
-    """Two files that give the channel different readings for the same time. They cannot be of one meter."""
-    origins = defaultdict(list)
-    for chunk in channel.chunks:
-        origins[chunk.origin].append(chunk)
-    by_day = defaultdict(list)
-    for origin, chunks in origins.items() if len(origins) > 1 else ():
-        for day in np.unique(np.concatenate([chunk.days for chunk in chunks])).tolist():
-            by_day[day].append(origin)
-    shared = [(day, pair) for day, found in by_day.items() for pair in islice(combinations(found, 2), 3)]
-    for day, pair in shared[:: len(shared) // 20 + 1]:
-        one, other = (Window(origins[origin], day, day) for origin in pair)
-        inside = (one.times > other.times[0]) & (one.times < other.times[-1])
-        rows = other.times.searchsorted(one.times[inside])
-        near = other.times[rows] - other.times[rows - 1] <= 3 * np.median(np.diff(other.times, prepend=0))
-        mine, theirs = one.values(channel.key)[inside][near], other.values(channel.key)[rows][near]
-        if np.nansum(np.abs(mine - theirs)) > 0.01 * np.nansum(np.abs(mine)):
-            return listed([origin or "a file" for origin in pair])
-    return None

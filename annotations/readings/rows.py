@@ -17,7 +17,16 @@ from annotations.readings.naming import stem
 from annotations.readings.notes import Notes
 from annotations.readings.numbers import MISSING, parse_numbers
 from annotations.readings.spelling import DateOrders, DecimalMark
-from annotations.readings.times import UTC, WALL, Stamps, calendar_days, from_spreadsheet, from_unix, parse_times
+from annotations.readings.times import (
+    UTC,
+    WALL,
+    Stamps,
+    arrow_type,
+    calendar_days,
+    from_spreadsheet,
+    from_unix,
+    parse_times,
+)
 from annotations.readings.types import Options
 from annotations.tabular.table import Batch
 
@@ -66,6 +75,8 @@ class RowReader:
         types = dict.fromkeys(self.wanted, number) | dict.fromkeys(columns.time + self.meter.key_columns, pa.string())
         if columns.time_kind == "unix":
             types[columns.time[0]] = pa.float64()
+        elif columns.time_kind == "text" and len(columns.time) == 1:
+            types[columns.time[0]] = arrow_type(self.meter.table.sample[0][columns.time[0]])
         return types
 
     def _stamps(self, batch: Batch) -> Stamps:

@@ -12,7 +12,7 @@ from annotations.errors import BadInput
 from annotations.readings import limits
 from annotations.readings.channels import Channel, Channels
 from annotations.readings.clock import Clock, written_clock, zone_clock
-from annotations.readings.curves import Curve, resample
+from annotations.readings.curves import Calendar, Curve, resample
 from annotations.readings.headers import appliance_of
 from annotations.readings.limits import DAY, HOUR, LONGEST_HOLD, LONGEST_STEP, SECOND
 from annotations.readings.notes import Notes
@@ -34,8 +34,8 @@ def make_series(channels: Channels, zone: ZoneInfo, notes: Notes, progress: Call
                     reason = f"Readings are {pace.step / HOUR:.3g} hours apart; the longest step is an hour."
                     channels.leave_out(channel.household, channel.name, reason)
                 continue
-            clock, parts = _clock(group[0], zone, notes), stretches(group[0].chunks)
-            curves = [Curve(spool, clock) for _ in group]
+            calendar, parts = Calendar(_clock(group[0], zone, notes)), stretches(group[0].chunks)
+            curves = [Curve(spool, calendar) for _ in group]
             for number, repeats in enumerate(pool.map(partial(resample, group, curves, pace), parts), 1):
                 if repeats:
                     notes.add("Rows that repeat a time are averaged: {count} for {about}.", _shown(group[0]), repeats)

@@ -42,7 +42,7 @@ class Chunk:
 
     spool: Spool
     origin: str
-    """The same for files that differ only in the period that their names give."""
+    """The name of the table that they came from."""
     times: int
     columns: Mapping[str, tuple[int, DTypeLike]]
     """Where each channel's values are, by its key. A channel with no value in these rows is absent."""

@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from annotations.readings.arrays import Floats, Ints, Mask, distinct, groups
+from annotations.readings.arrays import Floats, Ints, Mask, distinct, floats, groups
 from annotations.readings.limits import DAY, HOUR, MINUTE, SECOND
 
 WALL, UTC = 10_000, 10_001
@@ -100,8 +100,20 @@ def _fields(matches: list[re.Match[str]], month: int) -> Spelling:
     return Spelling(digits, {name: text for name, text, _ in found if text[0] != "0"}, month)
 
 
+def arrow_type(cell: str) -> pa.DataType:
+    """The type to ask for in a column of times like this one. Arrow reads ISO times itself, but drops offsets."""
+    iso = re.fullmatch(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(Z?)", cell)
+    return pa.timestamp("ns", "UTC" if iso[1] else None) if iso else pa.string()
+
+
 def parse_times(cells: pa.Array, day_first: DayFirst, dated: bool = True) -> Stamps:
     """Unless `dated`, the cells are times of day."""
+    if pa.types.is_timestamp(cells.type):
+        wall = floats(cells.cast(pa.timestamp("ms", cells.type.tz), safe=False).view(pa.int64()))
+        valid = ~np.isnan(wall)
+        return Stamps(
+            np.where(valid, wall, 0).astype(np.int64), np.full(len(wall), UTC if cells.type.tz else WALL), valid
+        )
     stamps = Stamps(np.zeros(len(cells), np.int64), np.full(len(cells), WALL), np.zeros(len(cells), bool))
     _, bounds, data = cells.buffers()
     if not len(cells) or data is None:

@@ -54,7 +54,10 @@ def _opened(source: Source) -> Iterator[pq.ParquetFile]:
 
 
 def _as(cells: pa.Array, kind: pa.DataType) -> pa.Array:
-    if kind != pa.string() and (pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type)):
+    if pa.types.is_timestamp(kind):
+        if pa.types.is_timestamp(cells.type):
+            return cells
+    elif kind != pa.string() and (pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type)):
         return cells
     if pa.types.is_nested(cells.type):
         return pa.array(["" if cell is None else str(cell) for cell in cells.to_pylist()], pa.string())

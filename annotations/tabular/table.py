@@ -22,7 +22,7 @@ class NotATable(BadInput):
 @dataclass(frozen=True)
 class Batch:
     columns: dict[int, pa.Array]
-    """By position. A column has the type asked for where all its cells fit that, and is trimmed text otherwise."""
+    """By position. A column has the type asked for (or one akin) if all its cells fit; if not, it is trimmed text."""
     share_read: float
 
 

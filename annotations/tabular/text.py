@@ -6,12 +6,13 @@ import io
 import os
 import re
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -25,7 +26,7 @@ from annotations.tabular.table import Batch, FindHeader, NotATable, Rows, Table,
 SEPARATORS = "\t;|,"
 HEAD_BYTES = 1 << 18
 HEAD_ROWS = 200
-BLOCK_BYTES = 1 << 22
+BLOCK_BYTES = 1 << 21
 THREADS = min(os.cpu_count() or 1, 4)
 _PADDING = " \t\r\n\ufeff\xa0"
 
@@ -58,7 +59,7 @@ class TextTable(Table):
                     yield ahead.popleft().result()
             yield from (batch.result() for batch in ahead)
 
-    def _blocks(self) -> Iterator[tuple[bytes, float]]:
+    def _blocks(self) -> Iterator[tuple[memoryview, float]]:
         """Whole rows of data, in UTF-8."""
         decoder = codecs.getincrementaldecoder(self.encoding)(errors="replace")
         above = re.compile(rb"(?:[^\r\n]*+(?:\r\n|\r|\n|\Z)){%d}" % self.lines_above)
@@ -74,9 +75,9 @@ class TextTable(Table):
                 if len(rest) > limits.LINE_BYTES:
                     raise BadInput(f"{self.name} has a row of more than {limits.LINE_BYTES / 1e6:g} MB.")
                 if end:
-                    yield data[:end], stream.share_read
+                    yield memoryview(data)[:end], stream.share_read
         if rest:
-            yield rest, 1.0
+            yield memoryview(rest), 1.0
 
     def _end_of_rows(self, data: bytes) -> int:
         """Just past the last line break that is not inside a quoted cell."""
@@ -89,7 +90,7 @@ class TextTable(Table):
         return rows.end() if rows else 0
 
     def _parse(
-        self, block: bytes, types: Mapping[int, pa.DataType], missing: Sequence[str], decimal: str
+        self, block: memoryview, types: Mapping[int, pa.DataType], missing: Sequence[str], decimal: str
     ) -> dict[int, pa.Array]:
         # Text is asked for together with the first column, by which a repeated header is known.
         as_text = dict.fromkeys([*types, 0], pa.string())
@@ -99,11 +100,11 @@ class TextTable(Table):
         try:
             columns = self._with_arrow(block, as_text, missing, decimal)
         except pa.ArrowInvalid:
-            columns = self._row_by_row(block, as_text)
+            columns = self._with_arrow(self._evened(block), as_text, missing, decimal)
         return self._without_repeated_headers(columns)
 
     def _with_arrow(
-        self, block: bytes, types: Mapping[int, pa.DataType], missing: Sequence[str], decimal: str
+        self, block: memoryview, types: Mapping[int, pa.DataType], missing: Sequence[str], decimal: str
     ) -> dict[int, pa.Array]:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(block),
@@ -125,11 +126,12 @@ class TextTable(Table):
             i: pc.utf8_trim(cells, _PADDING) if cells.type == pa.string() else cells for i, cells in columns.items()
         }
 
-    def _row_by_row(self, block: bytes, wanted: Iterable[int]) -> dict[int, pa.Array]:
-        """For rows of uneven length."""
-        width, rows = len(self.header), []
+    def _evened(self, block: memoryview) -> memoryview:
+        """The block with every row as long as the header."""
+        width, out = len(self.header), io.StringIO()
+        writer = csv.writer(out, delimiter=self.separator)
         titles = {tuple(row) for row in self.title}
-        for row, _ in _rows(decode(block), self.separator):
+        for row, _ in _rows(decode(bytes(block)), self.separator):
             if tuple(row) in titles or (len(row) != width and row[0].startswith("#")):
                 continue
             if any(row[width:]):
@@ -137,8 +139,8 @@ class TextTable(Table):
                     f"{self.name} has {width} columns, but this row has more: {self.separator.join(row)[:120]!r}. "
                     f"A cell that contains {self.separator!r} must be in quotes."
                 )
-            rows.append(row + [""] * (width - len(row)))
-        return {index: pa.array([row[index] for row in rows], pa.string()) for index in wanted}
+            writer.writerow(row[:width] + [""] * (width - len(row)))
+        return memoryview(out.getvalue().encode() + b"\n")
 
     def _without_repeated_headers(self, columns: dict[int, pa.Array]) -> dict[int, pa.Array]:
         names = {name.casefold() for name in self.header if name}
@@ -150,13 +152,15 @@ class TextTable(Table):
         if not suspect.true_count:
             return columns
         header = [self.header[index].casefold() for index in columns]
-        keep = pc.invert(suspect).to_pylist()
+        keep = np.ones(len(suspect), bool)
         for row in pc.indices_nonzero(suspect).to_pylist():
             cells = [cells[row].as_py().casefold() for cells in columns.values()]
             if cells != header and len(names.intersection(cells)) > max(1, len(cells) / 2):
                 raise BadInput(f"{self.name} joins tables whose columns differ. Give them as separate files.")
             keep[row] = cells != header
-        return {index: cells.filter(pa.array(keep)) for index, cells in columns.items()}
+        # pa.array would import pandas, which takes longer than most files do.
+        mask = pa.Array.from_buffers(pa.bool_(), len(keep), [None, pa.py_buffer(np.packbits(keep, bitorder="little"))])
+        return {index: cells.filter(mask) for index, cells in columns.items()}
 
 
 def open_text(source: Source, find_header: FindHeader, sheet: str = "") -> TextTable:

@@ -37,7 +37,9 @@ def command(paths: tuple[Path, ...], out: IO[str], **options: Any) -> None:
     writer.writerow(["channel", "date", "minutes", "covered_minutes", "wh"])
     for series in reading.series:
         channel = inert_text(f"{series.household} {series.name}".strip())
+        rows = []
         for day in series.days:
             covered = day.watts[~np.isnan(day.watts)]
             wh = round(float(covered.sum(dtype=np.float64)) / 60, 1) + 0.0
-            writer.writerow([channel, day.date, len(day.watts), len(covered), wh])
+            rows.append([channel, day.date, len(day.watts), len(covered), wh])
+        writer.writerows(rows)
