@@ -9,11 +9,15 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 
 from annotations import urls as annotations_urls
 from scoring import urls as scoring_urls
+from scoring.review import urls as review_urls
+from scoring.studies import urls as studies_urls
 
 # Each has `project_pages`, which go under a project's address, and `routes`, which go under the API's.
 AREAS = [
     annotations_urls,
     scoring_urls,
+    review_urls,
+    studies_urls,
 ]
 
 

@@ -15,9 +15,10 @@ from annotations.api.jobs import MarkSerializer
 from annotations.api.plumbing import to_json
 from annotations.kinds import KINDS
 from annotations.kinds.base import Question
-from annotations.models import Job, Role, Unit, Worker
+from annotations.models import Role, Template, Unit, Worker
 from annotations.presentation import show_unit
 from scoring import results
+from scoring.review.controls import control
 
 
 @project_page(Role.RESEARCHER)
@@ -28,7 +29,10 @@ def unit(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
     job = next((each for each in jobs if str(each.pk) == request.GET.get("job")), jobs[0] if jobs else None)
     benchmarks = found.benchmarks.filter(current=True)
     benchmark = (benchmarks.filter(template=job.template) if job else benchmarks).first()
-    said = results.unit_results(found, job) if job else {"judgments": []}
+    fitting = member.project.templates.filter(medium=found.medium)
+    template = job.template if job else benchmark.template if benchmark else fitting.order_by("pk").last()
+    said = results.unit_results(found, job) if job else {"judgments": [], "gold": [], "consensus": []}
+    pinned = benchmark.pinned if benchmark else None
     shown = show_unit(found.pk, with_week=False)
     context = {
         "unit": found,
@@ -37,8 +41,9 @@ def unit(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
         "benchmark": benchmark,
         "mark": MarkSerializer(benchmark),
         "judgments": said["judgments"],
-        "figures": [figure(shown, job, question, said) for question in job.template.questions] if job else [],
-        "bare": None if job else orjson.loads(to_json({"unit": shown, "rows": [], "strips": []})),
+        "template": template,
+        "figures": figures(shown, template, said, pinned) if template else [],
+        "bare": None if template else orjson.loads(to_json({"unit": shown, "rows": [], "strips": []})),
         "skips": found.assignments.filter(state="skipped").select_related("worker"),
         "freshness": results.freshness(member.project, results.consensus_run(job) if job else None),
         **_neighbours(found),
@@ -46,25 +51,39 @@ def unit(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
     return TemplateResponse(request, "scoring/unit.html", context)
 
 
-def figure(shown: dict[str, Any], job: Job, question: Question, said: dict[str, Any]) -> dict[str, Any]:
+def figures(
+    shown: dict[str, Any], template: Template, said: dict[str, Any], start: dict[str, Any] | None
+) -> list[dict[str, Any]]:
+    """A figure per question, each with a control for the right answer that begins as `start`."""
+    return [_figure(shown, template.project_id, question, said, start or {}) for question in template.questions]
+
+
+def _figure(
+    shown: dict[str, Any], project_id: int, question: Question, said: dict[str, Any], start: dict[str, Any]
+) -> dict[str, Any]:
     """One question's gold, consensus and answers: as text and, for ranges on a curve, as the stacked figure."""
-    rows = _rows(job, question["name"], said)
-    stack = None
+    rows = _rows(project_id, question["name"], said)
+    answer = start.get(question["name"])
+    if answer is None and rows and question["kind"] != "intervals":
+        answer = rows[0]["answer"]
+    asked, stack = control(question, answer), None
     if question["kind"] == "intervals" and "curve" in shown:
         stack = {
             "unit": shown,
             "rows": [row | {"ranges": row["answer"]} for row in rows],
             "strips": _strips(shown["length"], question["name"], said),
+            "edit": asked["id"],
         }
     return {
         "question": question,
+        "control": asked,
         "id": f"stack-{question['name']}",
         "stack": stack and orjson.loads(to_json(stack)),
         "rows": [row | {"text": KINDS[question["kind"]].as_text(row["answer"])} for row in rows],
     }
 
 
-def _rows(job: Job, name: str, said: dict[str, Any]) -> list[dict[str, Any]]:
+def _rows(project_id: int, name: str, said: dict[str, Any]) -> list[dict[str, Any]]:
     rows = []
     for gold in said["gold"]:
         if gold["question"] == name and gold["gold"] is not None:
@@ -85,7 +104,7 @@ def _rows(job: Job, name: str, said: dict[str, Any]) -> list[dict[str, Any]]:
                 "label": judgment["name"],
                 "answer": judgment["answers"][name],
                 "tone": "answer" if judgment["counts"] else "excluded",
-                "href": reverse("worker", args=[job.project_id, judgment["worker"]]),
+                "href": reverse("worker", args=[project_id, judgment["worker"]]),
                 "detail": ", ".join(notes),
             }
         )

@@ -1,0 +1,1 @@
+"""Where experts look at disputed units, and where gold is pinned."""

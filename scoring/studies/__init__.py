@@ -1,0 +1,1 @@
+"""Studies, and the coaching that a study or any job may require."""

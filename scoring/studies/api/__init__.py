@@ -1,0 +1,1 @@
+"""Routes for researchers who set studies up, and for those who take part."""
