@@ -88,6 +88,11 @@ def watts(units: Ints) -> list[NDArray[np.float32]]:
     return [unpack_watts(readings) for (readings,) in _unit_rows(units, "readings")]
 
 
+def channels(units: Ints) -> Ints:
+    """The channel id of these curves, whose ids ascend."""
+    return np.array([channel for (channel,) in _unit_rows(units, "channel")], np.int64)
+
+
 def _parse(texts: Sequence[str]) -> list[Any]:
     return orjson.loads(f"[{','.join(texts)}]")
 

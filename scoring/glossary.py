@@ -21,5 +21,6 @@ SCORES = {
     "weight": Term("Expertise", "The paper's expertise weight. Sums to 1."),
     "vote_weight": Term("Vote weight", "The corrected weight that the vote uses. Sums to 1."),
     "overlap": Term("Agreement", "How much two workers' answers overlap, on average: 1 is full agreement."),
+    "confidence": Term("Confidence", "The expected overlap with the true answer; of a vote, its share."),
     "alpha": Term("Krippendorff's α", "Agreement beyond chance: 1 is perfect, 0 is chance."),
 }

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from annotations.api.base import project_routes
-from scoring.api import results
+from scoring.api import combining, results
 from scoring.pages import jobs, my_work, unit, units, workers
 
 project_pages = [
@@ -16,6 +16,6 @@ project_pages = [
 ]
 
 routes = [
-    *project_routes(scores=results.Scores, gold=results.Gold),
+    *project_routes(scores=results.Scores, gold=results.Gold, jobs=combining.JobCombining),
     *project_routes("jobs/<int:job_id>/", consensus=results.Consensus),
 ]

@@ -49,6 +49,7 @@ class ConsensusSerializer(serializers.Serializer):
     judgments = serializers.IntegerField()
     majority = serializers.JSONField(allow_null=True)
     consensus = serializers.JSONField(allow_null=True)
+    confidence = serializers.FloatField(allow_null=True, help_text=SCORES["confidence"].meaning)
     tied = serializers.BooleanField()
     label = serializers.JSONField(help_text="An expert's ruling, or else gold, or else the consensus.")  # type: ignore[assignment]
     source = serializers.CharField(help_text="Which of those three the label is.")  # type: ignore[assignment]

@@ -10,6 +10,7 @@ from annotations.jobs import with_progress
 from annotations.models import Role, Task, Worker
 from annotations.presentation import markdown
 from scoring import results
+from scoring.api.combining import CombiningSerializer, show_combining
 from scoring.glossary import SCORES
 
 
@@ -35,6 +36,7 @@ def job(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
     context = {
         "job": found,
         "form": JobSerializer(found),
+        "combining": CombiningSerializer(show_combining(found)),
         "summary": run.summary if run else {},
         "terms": SCORES,
         "instructions": markdown(found.template.instructions),

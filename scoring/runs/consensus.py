@@ -6,11 +6,15 @@ from typing import Any
 import numpy as np
 import orjson
 import pandas as pd
+from django.db.models import Count, Max
 
-from annotations.arrays import Encoded, Sheet, load
-from annotations.kinds.vectors import Floats
-from annotations.models import Decision, Job, Standing
+from annotations.arrays import Encoded, Sheet, channels, load, watts
+from annotations.kinds.vectors import Bools
+from annotations.models import Decision, Job, Judgment, Medium, Standing, Unit
+from annotations.models.work import JudgmentSet
+from scoring.combining import combining_of
 from scoring.methods import agreement
+from scoring.methods.consensus import Consensus, Signal, combine
 from scoring.methods.voting import vote
 from scoring.models import Run
 from scoring.runs.publishing import Results, as_json, digest, refresh
@@ -33,50 +37,72 @@ def refresh_consensus(job: Job, scores: Run) -> Run:
             weights[weights["worker_id"].isin(job.judgments.values_list("worker", flat=True).distinct())]
         ),
         "gold": digest(gold),
+        "tests": _tests(job, gold).aggregate(count=Count("pk"), last=Max("pk")),
         "settings": job.scoring,
     }
     return refresh(TOPIC, job.project, job, inputs, lambda: compute_consensus(job, weights, gold))
 
 
 def compute_consensus(job: Job, weights: pd.DataFrame, gold: pd.DataFrame) -> Results:
-    """Benchmarks that were mixed in from other batches are no part of the job."""
+    """Benchmarks from other batches teach the method whom to believe, but are no part of the job's results."""
     own_units = job.slots.values("unit")
-    gold_here = set(own_units.filter(unit__in=gold["unit_id"].tolist()).values_list("unit", flat=True))
     known: dict[int, dict[str, Any]] = {}
-    for unit, question, text in gold[gold["unit_id"].isin(gold_here)].itertuples(index=False):
+    for unit, question, text in gold.itertuples(index=False):
         known.setdefault(unit, {})[question] = orjson.loads(text)
     rulings = dict(job.settlements.order_by("pk").values_list("unit", "answers"))
     settled = {unit: answers for unit, answers in rulings.items() if answers is not None}
 
     given: Answers = {unit: {} for unit in settled} | known
-    sheet = load(job.judgments.counting().filter(unit__in=own_units), job.template.questions, ["hidden"], given)
+    judgments = job.judgments.counting().filter(unit__in=own_units) | _tests(job, gold)
+    sheet = load(judgments, job.template.questions, ["hidden"], given)
+    own = np.isin(sheet.units, list(own_units.values_list("unit", flat=True)))
     # Someone who joined after the scores were computed has answered no benchmark, and gets the median weight.
     weight = weights.set_index("worker_id")["vote_weight"].reindex(sheet.workers)
     weight = weight.fillna(weights["vote_weight"].median()).fillna(1).to_numpy(np.float64)
 
-    parts = [_combine(sheet, encoded, weight, known, settled) for encoded in sheet.questions]
+    method = combining_of(job).method
+    reads_curves = method == "auto" and job.template.medium == Medium.CURVE
+    signal = Signal(watts(sheet.units), channels(sheet.units)) if reads_curves else None
+    parts = []
+    for encoded in sheet.questions:
+        result = combine(encoded.vectors, method, encoded.given, weight, signal, gold_decides=False)
+        tied = vote(encoded.vectors, None if method == "majority" else weight, result.pieces).tied
+        parts.append(_tables(sheet, encoded, own, result, tied, {"gold": known, "expert": settled}))
     units, pieces, alphas = zip(*parts, strict=True)
+    workers = sheet.judgments.loc[own[sheet.judgments["unit"]], "worker"]
     summary = {
-        "judgments": len(sheet.judgments),
-        "workers": len(sheet.workers),
+        "judgments": len(workers),
+        "workers": workers.nunique(),
         "alpha": {each.question["name"]: alpha for each, alpha in zip(sheet.questions, alphas, strict=True)},
         "overlap": pd.concat(units)["overlap"].mean(),
     }
     tables = {"units": pd.concat(units), "pieces": pd.concat(pieces).astype({"question": "category"})}
-    return Results(tables, summary, parameters={"method": "weighted"})
+    return Results(tables, summary, parameters={"method": method})
 
 
-def _combine(
-    sheet: Sheet, encoded: Encoded, weight: Floats, gold: Answers, settled: Answers
+def _tests(job: Job, gold: pd.DataFrame) -> JudgmentSet:
+    """What the job's workers answered, in any job but practice, on benchmarks that lie outside its batch."""
+    outside = Unit.objects.filter(pk__in=gold["unit_id"].tolist()).exclude(slots__job=job)
+    jobs = job.template.jobs.exclude(purpose=Job.Purpose.PRACTICE)
+    on_benchmarks = Judgment.objects.counting().filter(job__in=jobs, unit__in=outside)
+    latest = (
+        on_benchmarks.filter(worker__in=job.judgments.values("worker"))
+        .values("worker", "unit")
+        .annotate(last=Max("pk"))
+    )
+    return Judgment.objects.counting().filter(pk__in=latest.values("last"))
+
+
+def _tables(
+    sheet: Sheet, encoded: Encoded, own: Bools, result: Consensus, tied: Bools, rulings: Mapping[str, Answers]
 ) -> tuple[pd.DataFrame, pd.DataFrame, float | None]:
     name, answers, count = encoded.question["name"], encoded.vectors, len(sheet.units)
-    majority = vote(answers)
-    pieces = majority.pieces
-    weighted = vote(answers, weight, pieces)
-    ordinary = answers.take(~sheet.judgments["hidden"].to_numpy(np.bool_)[encoded.rows])
+    pieces = result.pieces
+    majority = vote(answers, pieces=pieces)
+    ordinary = answers.take(~sheet.judgments["hidden"].to_numpy(np.bool_)[encoded.rows] & own[answers.unit])
 
     answered = majority.answered > 0
-    consensus = as_json(encoded.decode(weighted.marks, count)).where(answered)
+    consensus = as_json(encoded.decode(result.marks, count)).where(answered)
     units = pd.DataFrame(
         {
             "unit_id": sheet.units,
@@ -85,17 +111,18 @@ def _combine(
             "overlap": agreement.overlap(ordinary),
             "majority": as_json(encoded.decode(majority.marks, count)).where(answered),
             "consensus": consensus,
-            "tied": weighted.tied,
+            "confidence": result.confidence.round(6),
+            "tied": tied,
             "label": consensus,
             "source": "consensus",
         }
     )
-    for source, rulings in {"gold": gold, "expert": settled}.items():
-        ruled = {unit: answer[name] for unit, answer in rulings.items() if name in answer}
+    for source, by_unit in rulings.items():
+        ruled = {unit: answer[name] for unit, answer in by_unit.items() if name in answer}
         rows = np.searchsorted(sheet.units, np.fromiter(ruled, np.int64))
         units.loc[rows, "label"], units.loc[rows, "source"] = as_json(list(ruled.values())).to_numpy(), source
 
-    marked = majority.share > 0
+    marked = (majority.share > 0) & own[pieces.unit]
     shares = pd.DataFrame(
         {
             "unit_id": sheet.units[pieces.unit[marked]],
@@ -104,7 +131,7 @@ def _combine(
             "end": pieces.end[marked],
             "option": None if answers.shape == "sequence" else np.array(answers.labels, object)[pieces.start[marked]],
             "share": majority.share[marked],
-            "probability": weighted.share[marked],
+            "probability": result.probability[marked].round(6),
         }
     ).astype({"option": "str"})
-    return units[units["label"].notna()], shares, agreement.alpha(ordinary)
+    return units[units["label"].notna() & own], shares, agreement.alpha(ordinary)

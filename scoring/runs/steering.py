@@ -4,6 +4,7 @@ import pandas as pd
 
 from annotations.models import Benchmark, Job, Project
 from annotations.slots import set_quotas
+from scoring.combining import adaptive_quotas
 from scoring.models import Run
 
 EXPERTS_WANTED = 3
@@ -31,4 +32,5 @@ def steer_job(job: Job, consensus: Run) -> None:
     """A unit whose label is gold or an expert's ruling needs no more of the crowd, unless everyone is to answer it."""
     units: pd.DataFrame = consensus.table("units")
     ruled = units[(units["source"] != "consensus") & (job.judgments_per_unit is not None)]
-    set_quotas(job, {unit: (0, source) for unit, source in ruled[["unit_id", "source"]].itertuples(index=False)})
+    closed = {unit: (0, source) for unit, source in ruled[["unit_id", "source"]].itertuples(index=False)}
+    set_quotas(job, adaptive_quotas(job, units) | closed)
