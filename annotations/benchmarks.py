@@ -5,9 +5,9 @@ from typing import Any
 
 from django.db import transaction
 
-from annotations.errors import BadInput
+from annotations.errors import BadInput, Conflict
 from annotations.kinds import clean_answers
-from annotations.models import Activity, Benchmark, Template, Unit, Worker
+from annotations.models import Activity, Benchmark, Job, Slot, Template, Unit, Worker
 from annotations.tasks import request_run
 
 CARRIED_OVER = ("difficulty", "practice", "pinned", "note", "has_gold", "wants_experts", "priority")
@@ -31,6 +31,8 @@ def revise(activity: Activity, template: Template, changes: dict[Unit, dict[str,
     """Add a row per unit that supersedes its current one, if it has any."""
     Template.objects.select_for_update(no_key=True).get(pk=template.pk)
     current = {benchmark.unit_id: benchmark for benchmark in template.benchmarks.filter(current=True)}
+    in_practice = Slot.objects.filter(job__purpose=Job.Purpose.PRACTICE, job__template__name=template.name)
+    practised = set(in_practice.filter(job__project=activity.project).values_list("unit", flat=True))
     rows = []
     for unit, fields in changes.items():
         if unit.medium != template.medium:
@@ -39,6 +41,8 @@ def revise(activity: Activity, template: Template, changes: dict[Unit, dict[str,
         kept = {name: getattr(old, name) for name in CARRIED_OVER} if old else {}
         row = Benchmark(project=activity.project, template=template, unit=unit, supersedes=old, **kept | fields)
         row.activity = activity
+        if row.current and not row.practice and unit.pk in practised:
+            raise Conflict(f"The gold of {unit} is shown in coaching, so it can only be a practice unit.")
         if row.pinned is not None:
             row.pinned = clean_answers(template.questions, row.pinned, unit.length)
         rows.append(row)

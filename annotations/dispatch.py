@@ -41,7 +41,8 @@ def next_turn(job: Job, worker: Worker) -> Turn:
         if assignment is None and enrolment.done >= (job.units_per_worker or float("inf")):
             return Turn(None, enrolment.done, "You have answered as many units as this job allows. Thank you!")
         assignment = assignment or _lease(job, worker, enrolment)
-    return Turn(assignment, enrolment.done, "" if assignment else "There is nothing left for you to label. Thank you!")
+    end = "You have finished this part." if job.phase else "There is nothing left for you to label. Thank you!"
+    return Turn(assignment, enrolment.done, "" if assignment else end)
 
 
 def lock(worker: Worker) -> Worker:

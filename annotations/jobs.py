@@ -9,7 +9,7 @@ from django.db.models import Count, F, Q, QuerySet, Sum
 from django.db.models.functions import Least
 
 from annotations.errors import BadInput
-from annotations.models import Activity, Batch, Enrolment, Job, Medium, Slot, Template, Unit, Worker
+from annotations.models import Activity, Batch, Enrolment, Job, Medium, Project, Slot, Template, Unit, Worker
 from annotations.tasks import request_run
 
 NEARLY_EMPTY = 0.1
@@ -42,6 +42,9 @@ def create_job(
 
 @transaction.atomic
 def change_job(job: Job, **settings: Any) -> Job:
+    changed = {name for name, value in settings.items() if getattr(job, name) != value}
+    if job.phase and changed & {"judgments_per_unit", "units_per_worker", "mix_benchmarks"}:
+        raise BadInput("This job is a phase of a study or of coaching, in which everyone answers the same units.")
     old_quota = job.quota
     for name, value in settings.items():
         setattr(job, name, value)
@@ -54,6 +57,11 @@ def change_job(job: Job, **settings: Any) -> Job:
 
 def admit(job: Job, worker: Worker, admitted: bool = True) -> None:
     Enrolment.objects.update_or_create(job=job, worker=worker, defaults={"admitted": admitted})
+
+
+def labelling_jobs(project: Project) -> QuerySet[Job]:
+    """Those whose answers are labels: no surveys and no practice."""
+    return project.jobs.filter(purpose=Job.Purpose.LABELLING)
 
 
 def offered_to(worker: Worker) -> QuerySet[Job]:

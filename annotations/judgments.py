@@ -100,6 +100,11 @@ def send_back(judgment: Judgment, comment: str) -> None:
         raise Conflict("Only an answer that was given here, and counts, can be sent back.")
 
 
+def gold_shown() -> QuerySet[Assignment]:
+    """The assignments whose worker may see the unit's gold."""
+    return Assignment.objects.filter(job__purpose=Job.Purpose.PRACTICE, state__in=ANSWERED, hidden=False)
+
+
 def own_assignments(worker: Worker) -> QuerySet[Assignment]:
     return worker.assignments.select_related("job__template", "unit").defer("unit__readings")
 
@@ -107,8 +112,12 @@ def own_assignments(worker: Worker) -> QuerySet[Assignment]:
 def _supersede(judgment: Judgment, is_correction: bool) -> None:
     if not is_correction:
         raise Conflict("You have answered this unit already. To change the answer, send it as a correction.")
-    if judgment.job.purpose == Job.Purpose.PRACTICE:
-        raise Conflict("A practice answer cannot be changed once its gold has been shown.")
+    job, worker = judgment.job, judgment.worker
+    if job.gated and not job.enrolments.filter(worker=worker, admitted=True).exists():
+        raise Conflict("This job is closed to you now, so its answers cannot be changed.")
+    assert judgment.assignment
+    if gold_shown().filter(worker=worker, unit=judgment.unit_id, created__gte=judgment.assignment.created).exists():
+        raise Conflict("An answer cannot be changed once the unit's gold has been shown in practice.")
     judgment.supersedes = Judgment.objects.get(assignment=judgment.assignment, current=True)
     Judgment.objects.filter(pk=judgment.supersedes.pk).update(current=False)
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.arrays import Encoded, Sheet, frame, load
+from annotations.judgments import gold_shown
 from annotations.kinds.vectors import Ints, Ranges, Vectors
 from annotations.models import Benchmark, Job, Judgment, Project, Standing, Template, Worker
 from annotations.models.people import STOPPED
@@ -63,12 +64,17 @@ class Evidence:
 def load_evidence(project: Project, only: Worker | None = None, practice: bool = False) -> Evidence:
     """Everyone's answers on the project's benchmarks; with `only`, just one worker's and the experts'.
 
-    Answers in practice jobs say nothing about trust, so they are left out unless `practice` is set.
+    Answers in practice jobs say nothing about trust, so they are left out unless `practice` is set. Nor does an
+    answer given after the unit's gold was shown, except in a study that repeats its practice units on purpose.
     """
     judgments = Judgment.objects.filter(current=True)
     if only:
         judgments = judgments.filter(Q(worker=only) | Q(as_expert=True))
     practice_jobs = list(project.jobs.filter(purpose=Job.Purpose.PRACTICE).values_list("pk", flat=True))
+    if practice_jobs:
+        repeats = project.studies.filter(repeats_practice=True).exclude(second_round=None).values("second_round")
+        shown = gold_shown().filter(worker=OuterRef("worker"), unit=OuterRef("unit"), created__lt=OuterRef("created"))
+        judgments = judgments.filter(Q(job__in=practice_jobs) | Q(job__in=repeats) | ~Exists(shown))
     if not practice:
         judgments = judgments.exclude(job__in=practice_jobs)
     templates = project.templates.filter(pk__in=project.benchmarks.filter(current=True).values("template"))

@@ -73,6 +73,8 @@ class Job(models.Model):
         "mix in benchmarks", default=True, help_text="Test workers with benchmarks that look like any other unit."
     )
     gated = models.BooleanField(default=False, help_text="Only workers who were admitted may work on it.")
+    phase = models.BooleanField(default=False, help_text="Part of a study or of coaching: everyone answers all of it.")
+    instructions = models.TextField(blank=True, max_length=20_000, help_text="Markdown, in place of the template's.")
     scoring = models.JSONField(default=dict, help_text="How answers are combined, where it differs from the defaults.")
     created = models.DateTimeField(auto_now_add=True)
 

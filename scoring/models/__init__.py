@@ -1,4 +1,18 @@
+from scoring.models.badges import Block, Contender
 from scoring.models.runs import Run, RunTable
 from scoring.models.settlements import Settlement
+from scoring.models.studies import Coaching, Consent, Learner, Requirement, Study, Try
 
-__all__ = ["Run", "RunTable", "Settlement"]
+__all__ = [
+    "Block",
+    "Coaching",
+    "Consent",
+    "Contender",
+    "Learner",
+    "Requirement",
+    "Run",
+    "RunTable",
+    "Settlement",
+    "Study",
+    "Try",
+]

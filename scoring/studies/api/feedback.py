@@ -6,8 +6,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.api.base import ProjectViewSet
-from annotations.judgments import ANSWERED, own_assignments
-from annotations.models import Assignment, Job, Role
+from annotations.judgments import gold_shown
+from annotations.models import Assignment, Role
 from scoring.studies import marking
 
 
@@ -28,8 +28,7 @@ class Feedback(ProjectViewSet):
 
     def get_queryset(self) -> QuerySet[Assignment]:
         # Every other assignment is equally unknown, so that asking tells nothing about it.
-        own = own_assignments(self.member) if hasattr(self, "member") else Assignment.objects.none()
-        return own.filter(job__purpose=Job.Purpose.PRACTICE, state__in=ANSWERED, hidden=False)
+        return gold_shown().filter(worker=self.member) if hasattr(self, "member") else Assignment.objects.none()
 
     def retrieve(self, request: Request, **ids: Any) -> Response:
         return Response(marking.feedback(self.get_object()))
