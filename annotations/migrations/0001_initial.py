@@ -368,6 +368,16 @@ class Migration(migrations.Migration):
                     models.BooleanField(default=False, help_text="Only workers who were admitted may work on it."),
                 ),
                 (
+                    "phase",
+                    models.BooleanField(
+                        default=False, help_text="Part of a study or of coaching: everyone answers all of it."
+                    ),
+                ),
+                (
+                    "instructions",
+                    models.TextField(blank=True, help_text="Markdown, in place of the template's.", max_length=20000),
+                ),
+                (
                     "scoring",
                     models.JSONField(
                         default=dict, help_text="How answers are combined, where it differs from the defaults."

@@ -1,3 +1,4 @@
+import django.core.validators
 import django.db.models.deletion
 from django.db import migrations, models
 
@@ -10,6 +11,102 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Coaching",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=150)),
+                (
+                    "lessons",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Appliance type, standby, repetition, context and noise.",
+                        verbose_name="teach the five lessons",
+                    ),
+                ),
+                (
+                    "units_per_try",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="With fewer than you tick, another try brings other units. Empty means all of them.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(1000),
+                        ],
+                    ),
+                ),
+                (
+                    "pass_percent",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="The mean F1 that a try must reach; a skipped unit scores 0. Empty means that finishing is enough.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                        verbose_name="passing score in percent",
+                    ),
+                ),
+                (
+                    "most_tries",
+                    models.PositiveIntegerField(
+                        default=3,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(20),
+                        ],
+                        verbose_name="tries allowed",
+                    ),
+                ),
+                (
+                    "activity",
+                    models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, to="annotations.activity"),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="coachings", to="annotations.project"
+                    ),
+                ),
+                (
+                    "template",
+                    models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, to="annotations.template"),
+                ),
+                ("units", models.ManyToManyField(related_name="coachings", to="annotations.unit")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Contender",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "worker",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="contender", to="annotations.worker"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Requirement",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "coaching",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="requirements", to="scoring.coaching"
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="requirement", to="annotations.job"
+                    ),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="Run",
             fields=[
@@ -69,6 +166,155 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Study",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=150)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("open", "Open"), ("paused", "Paused")],
+                        default="open",
+                        help_text="A paused study hands out nothing.",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "consent",
+                    models.TextField(blank=True, help_text="Markdown. Empty leaves this phase out.", max_length=20000),
+                ),
+                (
+                    "repeats_practice",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Lets a unit be both. The second round then also measures what people remember of its gold.",
+                        verbose_name="repeat practice units in the rounds",
+                    ),
+                ),
+                (
+                    "activity",
+                    models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, to="annotations.activity"),
+                ),
+                (
+                    "coaching",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="study",
+                        to="scoring.coaching",
+                    ),
+                ),
+                (
+                    "first_round",
+                    models.OneToOneField(
+                        null=True, on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="annotations.job"
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="studies", to="annotations.project"
+                    ),
+                ),
+                (
+                    "second_round",
+                    models.OneToOneField(
+                        null=True, on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="annotations.job"
+                    ),
+                ),
+                (
+                    "survey",
+                    models.OneToOneField(
+                        null=True, on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="annotations.job"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Consent",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "answer",
+                    models.CharField(
+                        choices=[("agreed", "Agreed"), ("declined", "Declined"), ("withdrawn", "Withdrawn")],
+                        max_length=10,
+                    ),
+                ),
+                ("text", models.TextField(blank=True, help_text="The study's consent text at that time.")),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "worker",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="consents", to="annotations.worker"
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="consents", to="scoring.study"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Block",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField(help_text="From 1.")),
+                (
+                    "verdict",
+                    models.CharField(
+                        choices=[("unproven", "Unproven"), ("careful", "Careful"), ("sharp", "Sharp")], max_length=10
+                    ),
+                ),
+                ("judged", models.DateTimeField(help_text="The time of the last answer that the verdict rests on.")),
+                (
+                    "worker",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="blocks",
+                        to="annotations.worker",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("worker", "number"), name="one_verdict")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Learner",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "passed",
+                    models.BooleanField(
+                        default=False, help_text="Set when they go on, so that no later change undoes it."
+                    ),
+                ),
+                (
+                    "coaching",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="learners", to="scoring.coaching"
+                    ),
+                ),
+                (
+                    "waiver",
+                    models.ForeignKey(
+                        help_text="Who let them through without passing.",
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        to="annotations.activity",
+                    ),
+                ),
+                ("worker", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="annotations.worker")),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("coaching", "worker"), name="one_learner")],
+            },
+        ),
+        migrations.CreateModel(
             name="RunTable",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -83,6 +329,29 @@ class Migration(migrations.Migration):
             ],
             options={
                 "constraints": [models.UniqueConstraint(fields=("run", "name"), name="table_names_differ")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Try",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                (
+                    "coaching",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="tries", to="scoring.coaching"
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="practice_try", to="annotations.job"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["number"],
+                "constraints": [models.UniqueConstraint(fields=("coaching", "number"), name="tries_differ")],
             },
         ),
     ]
