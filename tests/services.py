@@ -125,11 +125,14 @@ class Site:
 
     def run(self, program, *arguments):
         """The output of one of the installed programs."""
-        done = subprocess.run(
-            [BIN / program, *arguments], env=self.env, cwd=self.folder, capture_output=True, text=True
-        )
+        done = subprocess.run([program, *arguments], env=self.env, cwd=self.folder, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return done.stdout
+
+    def adapt(self, command):
+        """A command of docker-compose.yml, for this site's port."""
+        here = self.address.removeprefix("http://")
+        return [re.sub(r"[\d.]+:8000", here, word).replace("$$", "$") for word in command]
 
     def wait_until_up(self):
         def up():
@@ -142,12 +145,12 @@ class Site:
 def _site(folder, **variables):
     ours = ("DATABASE_URL", "REDIS_URL", "DJANGO_", "CAFED_")
     env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-    env |= {"CAFED_DATA_DIR": str(Path(folder, "data")), "PYTHONUNBUFFERED": "1", **variables}
+    env |= {"CAFED_DATA_DIR": str(Path(folder, "data")), "PATH": f"{BIN}{os.pathsep}{env['PATH']}", **variables}
     return Site(f"http://127.0.0.1:{free_port()}", Path(folder), env)
 
 
 @contextmanager
-def embedded_setup(folder, command="serve", program=BIN / "cafed"):
+def embedded_setup(folder, command="serve", program="cafed"):
     site = _site(folder)
     start = [program, command, "--no-browser", "--port", site.address.rpartition(":")[2]]
     with process(start, site.log, env=site.env, cwd=folder) as site.processes["web"]:
@@ -164,9 +167,7 @@ def full_setup(folder, database_url, redis_url):
     site.log.write_text(site.run(*services["setup"]["command"]))
     with ExitStack() as stack:
         for name in ("web", "worker-quick", "worker-slow", "beat"):
-            program, *arguments = services[name]["command"]
-            arguments = [each.replace("0.0.0.0:8000", site.address.removeprefix("http://")) for each in arguments]
-            started = process([BIN / program, *arguments], site.log, signal.SIGKILL, env=site.env, cwd=folder)
+            started = process(site.adapt(services[name]["command"]), site.log, signal.SIGKILL, env=site.env, cwd=folder)
             site.processes[name] = stack.enter_context(started)
         site.wait_until_up()
         yield site
