@@ -1,6 +1,7 @@
 """Small parts that pages share. They are built in, so templates need not load them."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 from django import template
@@ -9,6 +10,7 @@ from django.utils.html import format_html, format_html_join
 from rest_framework import relations, serializers
 
 register = template.Library()
+_ids = count()
 
 INPUT_TYPES = {
     serializers.BooleanField: "checkbox",
@@ -32,7 +34,16 @@ def fields(serializer: serializers.Serializer, *names: str) -> dict[str, Any]:
         kind = "textarea" if field.style.get("base_template") == "textarea.html" else kind
         value = _initial(serializer, name) if serializer.instance is None else serializer.data.get(name)
         choices = getattr(field, "choices", {})
-        shown.append({"name": name, "field": field, "type": kind, "value": value, "choices": choices})
+        shown.append(
+            {
+                "name": name,
+                "field": field,
+                "type": kind,
+                "value": value,
+                "choices": choices,
+                "id": f"field-{next(_ids)}",
+            }
+        )
     return {"fields": shown}
 
 
