@@ -22,7 +22,10 @@ def decide(
     reason: str = "",
     undoes: Decision | None = None,
 ) -> list[Decision]:
-    """Change the role or standing of workers of one project. Without `by`, it is the policy that decides."""
+    """Change the role or standing of workers of one project. Without `by`, it is the policy that decides.
+
+    With neither a role nor a standing, the decision is to leave them as they are, which dismisses their flags.
+    """
     project = workers[0].project
     # A person's decision locks the admins too, or two of them could remove each other at the same moment.
     admins = project.workers.filter(role=Role.ADMIN)
@@ -40,7 +43,7 @@ def decide(
             undoes=undoes,
         )
         for worker in (locked[pk] for pk in dict.fromkeys(worker.pk for worker in workers))
-        if role not in (None, worker.role) or standing not in (None, worker.standing)
+        if role is standing is None or role not in (None, worker.role) or standing not in (None, worker.standing)
     ]
     if changes:
         activity = Activity.objects.create(project=project, verb="decide", agent=by)
@@ -56,11 +59,12 @@ def decide(
 @transaction.atomic
 def undo(decision: Decision, by: Worker, reason: str = "") -> Decision:
     worker = decision.worker
+    Decision.objects.select_for_update(no_key=True).get(pk=decision.pk)  # A second undo waits, and then finds this one.
     if worker.decisions.filter(pk__gt=decision.pk).exists():
         raise Conflict(f"There is a later decision about {worker.name}. Undo that one, or make a new decision.")
-    changes = decide(
-        [worker], by, role=decision.old_role, standing=decision.old_standing, reason=reason, undoes=decision
-    )
+    role = decision.old_role if decision.role != decision.old_role else None
+    standing = decision.old_standing if decision.standing != decision.old_standing else None
+    changes = decide([worker], by, role=role, standing=standing, reason=reason, undoes=decision)
     if not changes:
         raise Conflict("This decision has just been undone.")
     return changes[0]

@@ -42,7 +42,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = env.str("REDIS_URL", "")
 
 # `annotations` starts these and may not import them, so the site names them.
-WORKER_TASK = "scoring.policy.apply_policy"
+WORKER_TASK = "scoring.policy.acting.apply_policy"
 RUN_TASK = "cafed.runs.refresh"
 WAKE_WORKERS = "cafed.celery.wake" if REDIS_URL else ""
 

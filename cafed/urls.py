@@ -9,6 +9,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 
 from annotations import urls as annotations_urls
 from scoring import urls as scoring_urls
+from scoring.dashboards import urls as dashboard_urls
 from scoring.review import urls as review_urls
 from scoring.studies import urls as studies_urls
 
@@ -16,6 +17,7 @@ from scoring.studies import urls as studies_urls
 AREAS = [
     annotations_urls,
     scoring_urls,
+    dashboard_urls,
     review_urls,
     studies_urls,
 ]

@@ -68,8 +68,13 @@ class ReasonSerializer(serializers.Serializer):
     reason = serializers.CharField(max_length=2000, allow_blank=True, default="", help_text="Kept on record.")
 
 
-class NewDecisionSerializer(ReasonSerializer):
-    workers = InProject(queryset=Worker.objects.all(), many=True, allow_empty=False)
+class DismissalSerializer(ReasonSerializer):
+    workers = InProject(
+        queryset=Worker.objects.all(), many=True, allow_empty=False, error_messages={"empty": "Choose at least one."}
+    )
+
+
+class NewDecisionSerializer(DismissalSerializer):
     role = serializers.ChoiceField(Role.choices, required=False)
     standing = serializers.ChoiceField(Standing.choices, required=False)
 
@@ -85,12 +90,19 @@ class Decisions(mixins.ListModelMixin, ProjectViewSet):
     queryset = Decision.objects.select_related("activity", "worker").order_by("-pk")
     serializer_class = DecisionSerializer
     project_field = "worker__project"
-    roles = {"create": Role.ADMIN, "undo": Role.ADMIN}
+    roles = {"create": Role.ADMIN, "dismiss": Role.ADMIN, "undo": Role.ADMIN}
     filterset_fields = ["worker"]
 
     @extend_schema(request=NewDecisionSerializer, responses={201: DecisionSerializer(many=True)})
     def create(self, request: Request, **ids: int) -> Response:
         decisions = standing.decide(by=self.member, **self.valid(NewDecisionSerializer))
+        return Response(DecisionSerializer(decisions, many=True).data, status=201)
+
+    @extend_schema(request=DismissalSerializer, responses={201: DecisionSerializer(many=True)})
+    @action(["POST"], detail=False, pagination_class=None, filter_backends=())
+    def dismiss(self, request: Request, **ids: int) -> Response:
+        """Leave these workers as they are. They need no attention again until there is new evidence."""
+        decisions = standing.decide(by=self.member, **self.valid(DismissalSerializer))
         return Response(DecisionSerializer(decisions, many=True).data, status=201)
 
     @extend_schema(request=ReasonSerializer, responses={201: DecisionSerializer})

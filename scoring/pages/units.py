@@ -79,10 +79,8 @@ def benchmarks(request: HttpRequest, member: Worker) -> HttpResponse:
     run = results.scores_run(member.project)
     rows = results.gold_table(member.project, run).drop_duplicates("id")
     named = Unit.objects.filter(pk__in=rows["unit_id"].tolist()).select_related("channel").defer("readings")
-    scored = run.table("answers") if run else pd.DataFrame(columns=["unit_id", "f1"])
-    scores = scored.groupby("unit_id")["f1"].agg(answers="count", f1="mean")
     status = pd.Series("awaited", rows.index).mask(rows["gold"].notna(), "agreed")
-    rows = rows.join(scores, on="unit_id").assign(
+    rows = rows.assign(
         name=rows["unit_id"].map({unit.pk: str(unit) for unit in named}),
         use=rows["practice"].map({True: "Practice", False: "Hidden"}),
         status=status.mask(rows["tied"].eq(True), "tied").mask(rows["pinned"].eq(True), "pinned"),

@@ -3,9 +3,11 @@
 from annotations.models import Project, Task
 from annotations.runner import finish
 from annotations.tasks import request_run, run_group
-from scoring.policy import review_workers
+from scoring.policy.acting import review_workers
 from scoring.runs.consensus import refresh_consensus
+from scoring.runs.pace import refresh_pace
 from scoring.runs.scores import refresh_scores
+from scoring.runs.screening import refresh_screening
 from scoring.runs.steering import steer_benchmarks, steer_job
 
 
@@ -13,9 +15,11 @@ def refresh_project(project: Project) -> None:
     """Only tasks of the project's run group call this, so it never runs twice at once."""
     scores = refresh_scores(project)
     steer_benchmarks(project, scores)
-    review_workers(project, scores)
+    refresh_pace(project)
     for job in project.jobs.select_related("template").order_by("pk"):
         steer_job(job, refresh_consensus(job, scores))
+        refresh_screening(job, scores)
+    review_workers(project, scores)
 
 
 def catch_up(project: Project) -> None:

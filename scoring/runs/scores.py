@@ -4,13 +4,16 @@ from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
+from django.db.models import Max, Q, QuerySet
 
-from annotations.models import Decision, Judgment, Project
+from annotations.models import Decision, Judgment, Project, Standing, Worker
 from scoring.arrays import Evidence, Graded, load_evidence
 from scoring.methods.assessment import Assessment
 from scoring.methods.gold import dissent
 from scoring.methods.telling import telling_benchmarks
 from scoring.models import Run
+from scoring.policy import copying
+from scoring.policy.history import pasts
 from scoring.rules import rules_of
 from scoring.runs.publishing import Results, as_json, refresh
 
@@ -26,33 +29,77 @@ GOLD_COLUMNS = {
     "tied": "bool",
     "ties": "str",
     "telling": "float64",
+    "answers": "int64",
+    "f1": "float64",
+    "failed": "float64",
 }
+FAILING = 0.5
+"""An answer fails a benchmark if its F1 is under this."""
+TREND = 24
+"""The latest benchmarks that a sparkline shows."""
 
 
 def refresh_scores(project: Project) -> Run:
-    on_benchmarks = Judgment.objects.filter(unit__in=project.benchmarks.values("unit"))
+    # The policy's giving and withdrawing of trust changes no score.
+    decisions = Decision.objects.filter(Q(activity__agent__isnull=False) | Q(standing=Standing.PAUSED))
     inputs = {
-        "judgments": on_benchmarks.count(),
+        "judgments": _on_benchmarks(project).count(),
         "benchmarks": project.benchmarks.count(),
         "workers": project.workers.count(),
-        "decisions": Decision.objects.filter(worker__project=project).count(),
-        "rules": asdict(rules_of(project)),
+        "decisions": decisions.filter(worker__project=project).count(),
+        "settings": asdict(rules_of(project).settings),
     }
     return refresh(TOPIC, project, None, inputs, lambda: compute_scores(project))
 
 
 def compute_scores(project: Project) -> Results:
     settings = rules_of(project).settings
+    # Read first, so that the run has seen at least these.
+    last = pd.Series(last_answers(project, project.workers.all()), dtype="int64")
     evidence = load_evidence(project)
     assessment = evidence.assess(settings)
+    workers = evidence.workers["worker_id"].to_numpy()
     gold = [_gold(question, assessment) for question in evidence.questions]
     tables = {
-        "workers": assessment.workers.assign(worker_id=evidence.workers["worker_id"].to_numpy()),
+        "workers": assessment.workers.assign(worker_id=workers, last_answer=last.reindex(workers, fill_value=0).values),
         "answers": assessment.answers.drop(columns=["unit", "worker"]),
         "gold": pd.concat(gold or [pd.DataFrame(columns=list(GOLD_COLUMNS))]).astype(GOLD_COLUMNS),
         "minutes": _minutes(evidence, assessment),
+        "trends": _trends(assessment.answers),
+        "met": _met(project, assessment.answers),
+        "copying": _copying(project, evidence),
     }
-    return Results(tables, parameters=asdict(settings))
+    return Results(tables, {"copying": len(tables["copying"])}, asdict(settings))
+
+
+def last_answers(project: Project, workers: QuerySet[Worker]) -> dict[int, int]:
+    """By worker id, their latest judgment on a benchmark."""
+    return dict(_on_benchmarks(project).filter(worker__in=workers).values_list("worker").annotate(Max("pk")))
+
+
+def _on_benchmarks(project: Project) -> QuerySet[Judgment]:
+    return Judgment.objects.filter(unit__in=project.benchmarks.values("unit"))
+
+
+def _trends(answers: pd.DataFrame) -> pd.DataFrame:
+    return answers.loc[answers["trust"].notna(), ["worker_id", "trust"]].groupby("worker_id").tail(TREND)
+
+
+def _met(project: Project, answers: pd.DataFrame) -> pd.DataFrame:
+    """How many of each template's hidden benchmarks with gold each worker has used up."""
+    shown = project.benchmarks.filter(current=True, practice=True).values_list("unit", flat=True)
+    used = answers[answers["latest"] & answers["f1"].notna() & ~answers["unit_id"].isin(list(shown))]
+    return used.groupby(["template_id", "worker_id"]).size().reset_index(name="met")
+
+
+def _copying(project: Project, evidence: Evidence) -> pd.DataFrame:
+    ids, workers = evidence.judgments["id"].to_numpy(), evidence.workers["worker_id"].to_numpy()
+    suggested = np.isin(ids, list(_on_benchmarks(project).filter(suggested=True).values_list("pk", flat=True)))
+    decided, pairs = pasts(project.workers.all()), []
+    for each in evidence.questions:
+        own = ~suggested[each.rows]
+        pairs.append(copying.suspects(each.answers.take(own), each.gold, ids[each.rows[own]], workers, decided))
+    return copying.pooled(pairs)
 
 
 def _gold(question: Graded, assessment: Assessment) -> pd.DataFrame:
@@ -62,6 +109,9 @@ def _gold(question: Graded, assessment: Assessment) -> pd.DataFrame:
     answers = assessment.answers.iloc[question.rows]
     difficulty = answers.groupby("unit")["difficulty"].first().reindex(range(units), fill_value=0.3).to_numpy()
     idle = ~np.isin(np.arange(units), gold.unit[gold.marks.row])
+    # The experts' own answers would flatter a benchmark that everyone else fails.
+    own = answers.loc[answers["latest"] & ~answers["as_expert"] & answers["f1"].notna(), ["unit", "f1"]]
+    crowd = own.assign(failed=own["f1"] < FAILING).groupby("unit")
     return pd.DataFrame(
         {
             "template_id": question.template.pk,
@@ -74,6 +124,9 @@ def _gold(question: Graded, assessment: Assessment) -> pd.DataFrame:
             "tied": experts.tied & ~pinned,
             "ties": as_json(question.encoded.decode(experts.ties, units)),
             "telling": telling_benchmarks(answers, difficulty, idle),
+            "answers": crowd.size().reindex(range(units), fill_value=0),
+            "f1": crowd["f1"].mean().reindex(range(units)),
+            "failed": crowd["failed"].mean().reindex(range(units)),
         }
     )
 

@@ -1,0 +1,127 @@
+"""What the policy wants for each worker. Nothing here reads or writes the database."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from annotations.models import Role, Standing, Worker
+from annotations.models.people import STOPPED
+from scoring.methods import online, policy
+from scoring.policy.history import Past
+
+SLACK = 0.05
+"""Trust is withdrawn this far under the score at which it is given, so that it does not come and go."""
+RECOVERED = "Their scores no longer call for this pause: gold or the policy has changed since."
+NEEDED = ["id", "worker_id", "unit_id", "template_id", "latest", "difficulty", "idle", "grade"]
+"""The columns of an assessment's answers that the policy reads."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the rules make of some of a worker's answers."""
+
+    action: policy.Action = "nothing"
+    reason: str = "No benchmark counts for them now."
+    trust: float | None = None
+    evidence: int = 0
+
+    @property
+    def is_poor(self) -> bool:
+        return self.action in ("flag", "pause")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    standing: str
+    reason: str
+    """For the standing, if it changes."""
+    flag: str
+    benchmark_chance: float | None
+    unproven: bool
+
+    def changes(self, worker: Worker) -> bool:
+        names = ("standing", "flag", "benchmark_chance", "unproven")
+        return any(getattr(self, name) != getattr(worker, name) for name in names)
+
+
+@dataclass(frozen=True)
+class Case:
+    """All that bears on the verdicts of some workers. The mappings are by worker id."""
+
+    workers: Sequence[Worker]
+    answers: pd.DataFrame
+    """On benchmarks, in order of submission, with the NEEDED columns."""
+    rules: policy.Rules
+    pasts: Mapping[int, Past]
+    copying: Mapping[int, str]
+    """Why a worker seems to copy."""
+    failing: Mapping[int, bool] = field(default_factory=dict)
+    """Whose own answers have just earned a pause. Nobody else is paused."""
+
+    def verdicts(self) -> dict[int, Verdict]:
+        marks = {worker: past.looked_at for worker, past in self.pasts.items() if past.looked_at}
+        overall = read(self.answers, self.rules)
+        since = read(self.answers[self.answers["id"] > self.answers["worker_id"].map(marks)], self.rules)
+        return {
+            worker.pk: self._verdict(
+                worker,
+                overall.get(worker.pk, Reading()),
+                (since if worker.pk in marks else overall).get(worker.pk, Reading()),
+            )
+            for worker in self.workers
+        }
+
+    def _verdict(self, worker: Worker, overall: Reading, new: Reading) -> Verdict:
+        """`new` rests on what no person has seen yet. The policy acts only where that agrees with the whole record."""
+        rules, past = self.rules, self.pasts.get(worker.pk, Past())
+        doubts = [overall.reason] * (overall.is_poor and new.is_poor) + [self.copying.get(worker.pk, "")]
+        flag = " ".join(filter(None, doubts))
+        standing, reason = self._standing(worker, past, overall, new, flag)
+        if standing in STOPPED:
+            flag = RECOVERED if worker.is_stopped and past.unreviewed and overall.action != "pause" else ""
+
+        # Someone who was given another chance is tested as often as a newcomer.
+        evidence = new.evidence if overall.is_poor else overall.evidence
+        chance = round(policy.benchmark_chance(overall.trust, evidence, rules), 3) if overall.evidence else None
+        if standing == worker.standing == Standing.TRUSTED and not past.policys_own and not flag:
+            chance = rules.benchmark_share
+        return Verdict(standing, reason, flag, chance, overall.evidence < rules.min_evidence)
+
+    def _standing(self, worker: Worker, past: Past, overall: Reading, new: Reading, flag: str) -> tuple[str, str]:
+        annotator = worker.role == Role.ANNOTATOR
+        if worker.is_stopped:
+            return worker.standing, ""
+        if annotator and overall.action == "pause" and self.failing.get(worker.pk):
+            return Standing.PAUSED, flag or overall.reason
+        if annotator and overall.action == new.action == "trust" and not flag:
+            return Standing.TRUSTED, overall.reason
+        if worker.standing == Standing.TRUSTED and past.policys_own and (doubt := flag or self._slipped(overall)):
+            return Standing.ACTIVE, doubt
+        return worker.standing, ""
+
+    def _slipped(self, overall: Reading) -> str:
+        lowest = self.rules.trust_at - SLACK
+        if overall.trust is not None and overall.trust < lowest:
+            return f"Trust has fallen under {lowest:.2f}."
+        return "Too few benchmarks count for them now." if overall.evidence < self.rules.min_evidence else ""
+
+
+def replay(answers: pd.DataFrame, rules: policy.Rules) -> pd.DataFrame:
+    """The answers with their `trust` and `evidence`, as if the workers had given no others."""
+    worker = pd.factorize(answers["worker_id"])[0]
+    grade = np.where(answers["latest"], answers["grade"], np.nan)
+    idle, difficulty = answers["idle"].to_numpy(np.bool_), answers["difficulty"].to_numpy(np.float64)
+    trust, evidence = online.trust(worker, grade, idle, difficulty, rules.settings.remember)
+    return answers.assign(worker=answers["worker_id"], trust=trust, evidence=evidence)
+
+
+def read(answers: pd.DataFrame, rules: policy.Rules) -> dict[int, Reading]:
+    replayed = replay(answers[NEEDED], rules)
+    decisions = policy.decide_all(replayed, rules)
+    last = replayed[replayed["evidence"] > 0].drop_duplicates("worker", keep="last")
+    return {
+        worker: Reading(decisions[worker].action, decisions[worker].reason, trust, evidence)
+        for worker, trust, evidence in last[["worker", "trust", "evidence"]].itertuples(index=False)
+    }
