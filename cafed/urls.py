@@ -10,6 +10,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from annotations import urls as annotations_urls
 from scoring import urls as scoring_urls
 from scoring.dashboards import urls as dashboard_urls
+from scoring.experiments import urls as experiments_urls
 from scoring.review import urls as review_urls
 from scoring.studies import urls as studies_urls
 
@@ -17,6 +18,7 @@ from scoring.studies import urls as studies_urls
 AREAS = [
     annotations_urls,
     scoring_urls,
+    experiments_urls,
     dashboard_urls,
     review_urls,
     studies_urls,

@@ -1,4 +1,5 @@
 from scoring.models.badges import Block, Contender
+from scoring.models.experiments import Experiment
 from scoring.models.runs import Run, RunTable
 from scoring.models.settlements import Settlement
 from scoring.models.studies import Coaching, Consent, Learner, Requirement, Study, Try
@@ -8,6 +9,7 @@ __all__ = [
     "Coaching",
     "Consent",
     "Contender",
+    "Experiment",
     "Learner",
     "Requirement",
     "Run",
