@@ -90,6 +90,58 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Experiment",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("kind", models.CharField(max_length=30)),
+                ("seed", models.PositiveIntegerField()),
+                (
+                    "parameters",
+                    models.JSONField(help_text="Its own, and the constants of the formulas when it was started."),
+                ),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "summary",
+                    models.TextField(blank=True, help_text="What was found or, with too little data, what is needed."),
+                ),
+                (
+                    "judgments",
+                    models.PositiveIntegerField(help_text="How many answers on benchmarks there were.", null=True),
+                ),
+                ("too_little", models.BooleanField(default=False)),
+                (
+                    "tables",
+                    models.JSONField(
+                        default=dict, help_text="By name, each with its `columns` and its rows as `data`."
+                    ),
+                ),
+                (
+                    "activity",
+                    models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, to="annotations.activity"),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="experiments",
+                        to="annotations.project",
+                    ),
+                ),
+                (
+                    "task",
+                    models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, to="annotations.task"),
+                ),
+                (
+                    "template",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="experiments",
+                        to="annotations.template",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Requirement",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
