@@ -1,5 +1,6 @@
 """From rows of text to vectors."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -15,6 +16,8 @@ from annotations.errors import BadInput
 from annotations.kinds import intervals
 from annotations.kinds.labelled import decode_labels
 from annotations.kinds.vectors import Ints, Ranges, Shape, Vectors
+
+_SEVERAL_RANGES = re.compile(rf"{ranges.RANGE}( +{ranges.RANGE})+")
 
 
 @dataclass(frozen=True)
@@ -129,13 +132,13 @@ def _gold_ranges(truth: GoldRows, length: Ints) -> Ranges:
 def _labels(
     cells: pd.Series, truth: GoldRows | None, columns: Columns, notes: list[str]
 ) -> tuple[list[str], Ranges, Ranges | None, str]:
-    several_ranges = cells.str.fullmatch(rf"{ranges.RANGE}( +{ranges.RANGE})+")
-    if not columns.separator and not columns.open_ended and several_ranges.any():
-        raise BadInput(
-            f"Answers such as {cells[several_ranges].iloc[0]!r:.40} look like intervals, which need a column called "
-            "“length”. If they are labels, give the separator (--separator)."
-        )
     written, expected = Written(cells, columns.separator, columns.open_ended), None
+    if not columns.separator and not columns.open_ended:
+        for label in filter(_SEVERAL_RANGES.fullmatch, written.spellings):
+            raise BadInput(
+                f"Answers such as {label!r:.40} look like intervals, which need a column called “length”. "
+                "If they are labels, give the separator (--separator)."
+            )
     if truth:
         # Gold may be written another way than the answers, unless its cells are the answers' labels already.
         answer = truth.table["answer"]

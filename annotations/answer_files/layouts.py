@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from annotations.errors import BadInput
 
@@ -25,6 +26,10 @@ class Layout:
     def keeps_books_in(self, column: str) -> bool:
         named = (*self.started, *self.submitted, *self.seconds, *self.cost, "length")
         return key(column) in named or bool(re.search(self.bookkeeping, column, re.IGNORECASE))
+
+    def tells_whereabouts(self, column: str) -> bool:
+        """Whether it could hold a worker's address or location. On a platform, only its own columns do."""
+        return bool(_WHEREABOUTS.fullmatch(key(column))) and (self is PLAIN or self.keeps_books_in(column))
 
 
 def _with_ids(*names: str) -> tuple[str, ...]:
@@ -87,13 +92,10 @@ _WHEREABOUTS = re.compile(
 )
 
 
+@lru_cache(maxsize=10_000)
 def key(column: str) -> str:
     """A column's name without letter case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", column.casefold()) or column
-
-
-def tells_whereabouts(column: str) -> bool:
-    return bool(_WHEREABOUTS.fullmatch(key(column)))
 
 
 def recognise(header: Iterable[str]) -> Layout:

@@ -57,14 +57,16 @@ class Results:
             name: bool((cells.array != cells.array.take(first)).any())
             for name, cells in self.table.items()
             if name not in (self.unit, self.worker)
-            and not (self.layout.keeps_books_in(str(name)) or layouts.tells_whereabouts(str(name)))
+            and not (self.layout.keeps_books_in(str(name)) or self.layout.tells_whereabouts(str(name)))
             and cells.ne("").any()
         }
 
     def content_columns(self, answer: str) -> list[str]:
         """The columns that describe the unit."""
         marked = [name for name in self._own if _is_input(name)]
-        return marked or [name for name, varies in self._own.items() if not varies and name != answer]
+        constant = [name for name, varies in self._own.items() if not varies and name != answer]
+        # Where few units have two judgments, a worker's address is constant within units by luck.
+        return marked or [name for name in constant if not layouts.PLAIN.tells_whereabouts(name)]
 
     @cached_property
     def _candidates(self) -> dict[str, int]:
@@ -149,7 +151,7 @@ def _read(
     )
     wanted = [name for name in header if key(name) in extras]
     if every_column or not answer or boxes:
-        wanted = [name for name in header if not layouts.tells_whereabouts(name)]
+        wanted = [name for name in header if not layout.tells_whereabouts(name)]
     frame = opened.read({*roles, *wanted})
     for name, options in boxes.items():
         frame = _with_ticks_joined(frame, name, options, keep=answer)

@@ -15,7 +15,7 @@ from crowdtruth.metrics.quality import MOST_ROUNDS, Quality, quality
 from crowdtruth.metrics.selection import without_unused
 from crowdtruth.metrics.suspects import suspects
 from crowdtruth.metrics.workers import distances, kappas, mean_per_worker
-from scoring.methods.agreement import alpha, overlap
+from scoring.methods.agreement import alpha, on_column, overlap
 
 MOST_COMPARISONS = 400_000_000
 MOST_SIMILAR = 200
@@ -156,6 +156,7 @@ def _soft_labels(answers: Vectors, cells: Cells, scores: Quality, names: pd.Inde
             **place,
             "votes": cells.votes.astype(np.int64),
             "share": cells.votes / cells.judgments[cells.unit],
+            "agreement": on_column(cells.votes, cells.judgments[cells.unit]),
             "unit_annotation_score": cells.unit_label_scores(),
             "uas": scores.uas,
         }

@@ -19,7 +19,8 @@ def relabel(answers: Vectors, merge: Mapping[str, str], drop: Collection[str]) -
         return answers
     if answers.shape == "sequence":
         raise BadInput("These answers mark positions, so they have no labels to merge or drop.")
-    spelling = {normalise(label): label for label in answers.labels} | {label: label for label in answers.labels}
+    spelling = {normalise(label): label for label in [*merge.values(), *answers.labels]}
+    spelling |= {label: label for label in answers.labels}
 
     def known(name: str) -> str | None:
         return spelling.get(name, spelling.get(normalise(name)))

@@ -90,6 +90,12 @@ def overlap(answers: Vectors) -> Floats:
     return np.divide(total, judgments * (judgments - 1) / 2, out=np.full(units, np.nan), where=judgments > 1)
 
 
+def on_column(yes: Floats, judgments: Ints | int) -> Floats:
+    """The share of pairs that say the same about a column, when `yes` of the judgments mark it. NaN without pairs."""
+    pairs = judgments * (judgments - 1) / 2
+    return 1 - np.divide(yes * (judgments - yes), pairs, out=np.full(len(yes), np.nan), where=pairs > 0)
+
+
 def alpha(answers: Vectors) -> float | None:
     """Krippendorff's alpha, 1 - observed / expected disagreement. None without pairs or without any variation.
 
