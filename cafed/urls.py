@@ -8,6 +8,8 @@ from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from annotations import urls as annotations_urls
+from crowdtruth.analytics import urls as analytics_urls
+from crowdtruth.importing import urls as importing_urls
 from scoring import urls as scoring_urls
 from scoring.dashboards import urls as dashboard_urls
 from scoring.experiments import urls as experiments_urls
@@ -18,6 +20,8 @@ from scoring.studies import urls as studies_urls
 AREAS = [
     annotations_urls,
     scoring_urls,
+    analytics_urls,
+    importing_urls,
     experiments_urls,
     dashboard_urls,
     review_urls,

@@ -14,7 +14,7 @@ from annotations.api.work import TurnSerializer, show_turn
 from annotations.dispatch import next_turn
 from annotations.models import Activity, Benchmark, Channel, Job, Role, Template, Unit
 
-SETTINGS = ["name", "state", "judgments_per_unit", "units_per_worker", "lease_minutes", "mix_benchmarks"]
+SETTINGS = ["name", "state", "judgments_per_unit", "units_per_worker", "lease_minutes", "mix_benchmarks", "reward"]
 
 
 class TemplateSerializer(serializers.ModelSerializer):

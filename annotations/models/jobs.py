@@ -72,6 +72,14 @@ class Job(models.Model):
     mix_benchmarks = models.BooleanField(
         "mix in benchmarks", default=True, help_text="Test workers with benchmarks that look like any other unit."
     )
+    reward = models.DecimalField(
+        max_digits=10,
+        decimal_places=4,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0)],
+        help_text="What one judgment costs. It pays nobody; the analytics work out the job's cost from it.",
+    )
     gated = models.BooleanField(default=False, help_text="Only workers who were admitted may work on it.")
     phase = models.BooleanField(default=False, help_text="Part of a study or of coaching: everyone answers all of it.")
     instructions = models.TextField(blank=True, max_length=20_000, help_text="Markdown, in place of the template's.")

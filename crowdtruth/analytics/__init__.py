@@ -1,0 +1,1 @@
+"""The disagreement metrics of jobs: their runs, pages and API."""

@@ -1,0 +1,1 @@
+"""Imports results that were gathered elsewhere, as a job."""

@@ -1,0 +1,144 @@
+"""The tasks of an upload of results: preview it, import it, and forget it if it is never imported.
+
+The files can hold workers' addresses, so they are deleted once they have been imported.
+"""
+
+import shutil
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import timedelta
+from typing import Any
+
+import numpy as np
+from django.utils import timezone
+
+from annotations.answer_files import Results, load_results
+from annotations.answer_files.tables import open_all
+from annotations.errors import BadInput, Conflict
+from annotations.imports import uploads
+from annotations.models import Activity, Task, Upload
+from annotations.tasks import enqueue
+from crowdtruth.importing.incoming import Incoming, columns_of, prepare
+from crowdtruth.importing.matching import VERB, Match, match
+from crowdtruth.importing.store import store
+
+CONTENT = "results"
+KEPT_FOR = timedelta(days=1)
+SAMPLE_ROWS = 6
+SHOWN_LABELS = 30
+
+
+def request_preview(upload: Upload) -> Task:
+    upload.confirmed = False
+    return uploads.start(upload, make_preview, f"Read {upload.name}")
+
+
+def request_import(upload: Upload) -> Task:
+    upload.confirmed = True
+    return uploads.start(upload, run_import, f"Import {upload.name}", group=f"import {upload.project_id}")
+
+
+def request_expiry(upload: Upload) -> None:
+    title, arguments = f"Delete {upload.name} unless it is imported", {"upload_id": str(upload.pk)}
+    enqueue(expire, upload.project_id, title, arguments, delay=KEPT_FOR.total_seconds())
+
+
+def expire(task: Task, upload_id: str) -> None:
+    for upload in Upload.objects.filter(pk=upload_id, created__lte=timezone.now() - KEPT_FOR):
+        with suppress(Conflict):
+            uploads.discard(upload)
+
+
+def make_preview(task: Task, upload_id: str) -> None:
+    # If the upload has been discarded or asked for again, this task's result is not wanted.
+    mine = Upload.objects.filter(pk=upload_id, task=task)
+    if upload := mine.first():
+        mine.update(preview=_preview(upload))
+
+
+def run_import(task: Task, upload_id: str) -> None:
+    upload = Upload.objects.filter(pk=upload_id, task=task).first()
+    if upload and upload.result is None:
+        incoming = prepare(_load(upload), upload.options)
+        found = match(upload.project, incoming)
+        job = found.job
+        if not found.known.all():
+            activity = Activity(
+                project=upload.project,
+                verb=VERB,
+                agent=upload.uploader,
+                parameters=asdict(incoming.read.columns) | {"notes": incoming.notes},
+                inputs={"upload": upload_id, "name": upload.name},
+            )
+            name = upload.options.get("name") or upload.name
+            job = store(activity, name, incoming, found, task.report)
+        upload.result = _counts(incoming, found) | {"job": job and job.pk}
+        upload.save(update_fields=["result"])
+    if upload:
+        shutil.rmtree(uploads.folder(upload), ignore_errors=True)
+
+
+def summary(counts: dict[str, Any]) -> list[str]:
+    """What an import did, in sentences."""
+    lines = [f"New judgments: {counts['new']:,}."]
+    lines += [f"Judgments that were here already: {counts['known']:,}."] if counts["known"] else []
+    return [*lines, f"The files hold {counts['units']:,} units and {counts['workers']:,} workers."]
+
+
+def _load(upload: Upload) -> Results:
+    return load_results(uploads.stored_paths(upload), columns_of(upload.options), every_column=True)
+
+
+def _counts(incoming: Incoming, found: Match) -> dict[str, Any]:
+    read, known = incoming.read, int(found.known.sum())
+    return {
+        "units": len(read.units),
+        "workers": len(read.workers),
+        "new": len(read.answers) - known,
+        "known": known,
+        "repeats": read.repeats,
+        "empty": read.empty,
+        "single": read.single,
+        "notes": incoming.notes,
+    }
+
+
+def _preview(upload: Upload) -> dict[str, Any]:
+    """Where the files cannot be read as the options stand, `question` says why, beside the columns to choose from."""
+    first = next(open_all(uploads.stored_paths(upload), []), None)
+    preview: dict[str, Any] = {"columns": list(dict.fromkeys(first.header if first else [])), "proposed": {}}
+    try:
+        results = _load(upload)
+        results.answer = next(iter(results.answer_columns()), None)
+        preview["layout"], preview["answer_columns"] = results.layout.name, results.answer_columns()
+        preview["proposed"] = {"unit": results.unit, "worker": results.worker, "answer": results.answer}
+        incoming = prepare(results, upload.options)
+    except BadInput as question:
+        return preview | {"question": str(question)}
+    found, read = match(upload.project, incoming), incoming.read
+    picks = np.bincount(read.answers.marks.start, minlength=len(read.answers.labels))[: len(read.answers.labels)]
+    written = results.table[results.answer].iloc[read.rows[:SAMPLE_ROWS]].str[:300]
+    return (
+        preview
+        | _counts(incoming, found)
+        | {
+            "proposed": asdict(read.columns) | {"reward": incoming.reward},
+            "shape": read.answers.shape,
+            "continues": found.job and found.job.name,
+            "label_count": len(picks),
+            "labels": [
+                [read.answers.labels[each][:80], int(picks[each])]
+                for each in np.argsort(-picks, kind="stable")[:SHOWN_LABELS]
+            ],
+            "sample": [
+                {
+                    "unit": incoming.units[read.answers.unit[row]]["name"],
+                    "text": incoming.units[read.answers.unit[row]]["content"].get("text", "")[:200],
+                    "worker": incoming.workers[read.answers.worker[row]],
+                    "written": cell,
+                    "answer": incoming.answers[row][:20],
+                }
+                for row, cell in enumerate(written)
+            ],
+        }
+    )
