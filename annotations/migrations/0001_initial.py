@@ -364,6 +364,17 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "reward",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=4,
+                        help_text="What one judgment costs. It pays nobody; the analytics work out the job's cost from it.",
+                        max_digits=10,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                    ),
+                ),
+                (
                     "gated",
                     models.BooleanField(default=False, help_text="Only workers who were admitted may work on it."),
                 ),
