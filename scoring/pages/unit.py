@@ -18,6 +18,7 @@ from annotations.kinds.base import Question
 from annotations.models import Role, Template, Unit, Worker
 from annotations.presentation import show_unit
 from scoring import results
+from scoring.methods.agreement import on_column
 from scoring.review.controls import control
 
 
@@ -71,7 +72,7 @@ def _figure(
         stack = {
             "unit": shown,
             "rows": [row | {"ranges": row["answer"]} for row in rows],
-            "strips": _strips(shown["length"], question["name"], said),
+            "strips": _strips(shown, question["name"], said),
             "edit": asked["id"],
         }
     return {
@@ -111,14 +112,20 @@ def _rows(project_id: int, name: str, said: dict[str, Any]) -> list[dict[str, An
     return rows
 
 
-def _strips(length: int, name: str, said: dict[str, Any]) -> list[dict[str, Any]]:
-    if not any(row["judgments"] for row in said["consensus"]):
+def _strips(shown: dict[str, Any], name: str, said: dict[str, Any]) -> list[dict[str, Any]]:
+    judgments = sum(row["judgments"] for row in said["consensus"] if row["question"] == name)
+    if not judgments:
         return []
-    share = np.zeros(length)
+    share = np.zeros(shown["length"])
     for piece in said["pieces"]:
         if piece["question"] == name:
             share[piece["start"] : piece["end"]] = piece["share"]
-    return [{"label": "Share of votes", "values": share.round(3)}]
+    for start, end in shown["gaps"]:
+        share[start:end] = np.nan
+    strips = {"Share of votes": share} | (
+        {"Agreement": on_column(share * judgments, judgments)} if judgments > 1 else {}
+    )
+    return [{"label": label, "values": values.round(3)} for label, values in strips.items()]
 
 
 def _neighbours(unit: Unit) -> dict[str, int | None]:

@@ -69,6 +69,7 @@ def test_a_ban_a_correction_and_hidden_benchmarks_are_respected(lab, moods):
     Worker.objects.filter(name="=spam").update(standing=Standing.BANNED)
     assert ask(lab, "summary")["judgments"] == 18
     Judgment.objects.filter(unit=moods.units[5]).update(hidden=True)
+    Judgment.objects.filter(unit=moods.units[1], worker=moods.workers["cat"]).update(current=False)
     lab.answer(moods.job, moods.workers["cat"], moods.units[1], {"mood": ["glad"]})
     assert column(lab, "units", "uqs") == pytest.approx([1] * 5)
 
@@ -110,6 +111,8 @@ def test_curves_are_measured_by_overlap_and_minute(lab):
     (unit,) = ask(lab, "units")["results"]
     assert (unit["name"], unit["clarity"]) == ("Kettle · 2021-05-01", pytest.approx(1 / 3))
     assert column(lab, "soft-labels", "agreement") == [0, 1, 0]
+    strip = lab.client().get(lab.url(f"units/{day.pk}/")).context["figures"][0]["stack"]["strips"][1]
+    assert (strip["label"], strip["values"][:20]) == ("Agreement", [0] * 5 + [1] * 5 + [0] * 5 + [1] * 5)
     for section in ("units", "workers", "labels", "judgments", "jobs"):
         assert lab.client().get(lab.url(f"analytics/{section}/")).status_code == 200
 
