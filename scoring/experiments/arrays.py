@@ -1,17 +1,21 @@
 """Turns a template's benchmark answers, and what else is known of their workers, into an experiment's material."""
 
 from dataclasses import dataclass
+from itertools import groupby
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
-from django.db.models import Min, QuerySet
+from django.db.models import Min, Q
 
 from annotations.arrays import frame
 from annotations.kinds.vectors import Ints
 from annotations.models import MEASURES, Job, Judgment, Project, Standing, Template
 from scoring.arrays import load_evidence
+from scoring.badges.rules import awards
 from scoring.methods.experiments.material import Material, TooLittle
 from scoring.methods.settings import Settings
+from scoring.models import Block
 
 
 @dataclass(frozen=True)
@@ -36,30 +40,46 @@ def load_material(template: Template, settings: Settings) -> Loaded:
     given = Judgment.objects.filter(job__project=project)
     measures = frame(given.filter(job__template=template, unit__in=graded[0].units.tolist()), "id", *MEASURES)
     judgments = every[kept].join(measures.set_index("id").astype(np.float64), on="id").reset_index(drop=True)
-    timeline = _events(given, workers, "id")
+    timeline = _events(frame(given, "id", "worker_id", "created"), workers)
     judgments["time"] = judgments["id"].map(timeline.set_index("id")["time"])
     judgments["expert"] = judgments["as_expert"]
-    judgments["coached"] = judgments["id"] > judgments["worker_id"].map(_first_practice(given)).astype(np.float64)
-    material = Material(questions, judgments, len(workers), settings, timeline, survey=_survey(project, workers))
+    judgments["coached"] = judgments["id"] >= judgments["worker_id"].map(_coached_from(project)).astype(np.float64)
+    badges, survey = _events(_badges(project), workers), _survey(project, workers)
+    material = Material(questions, judgments, len(workers), settings, timeline, badges, survey)
     return Loaded(material, {"worker": workers.to_numpy(), "unit": graded[0].units})
 
 
-def _events(rows: QuerySet, workers: pd.Index, *columns: str) -> pd.DataFrame:
-    """The rows' worker index and time in seconds."""
-    events = frame(rows, "worker_id", "created", *columns)
+def _events(events: pd.DataFrame, workers: pd.Index) -> pd.DataFrame:
+    """With `worker_id` as a worker index, and `created` as a time in seconds."""
     since = pd.to_datetime(events.pop("created"), utc=True) - pd.Timestamp(0, tz="UTC")
     events = events.assign(worker=workers.get_indexer(events.pop("worker_id")), time=since.dt.total_seconds())
     return events[events["worker"] >= 0]
 
 
-def _first_practice(judgments: QuerySet[Judgment]) -> dict[int, int]:
-    """By worker, the id of their first answer in a practice job."""
-    return dict(judgments.filter(job__purpose=Job.Purpose.PRACTICE).values_list("worker").annotate(Min("pk")))
+def _coached_from(project: Project) -> dict[int, int]:
+    """By worker, the id of their first answer in practice, or in the round that follows a study's coaching."""
+    second_rounds = project.studies.filter(coaching__isnull=False, second_round__isnull=False).values("second_round")
+    jobs = project.jobs.filter(Q(purpose=Job.Purpose.PRACTICE) | Q(pk__in=second_rounds))
+    return dict(Judgment.objects.filter(job__in=jobs).values_list("worker").annotate(Min("pk")))
+
+
+def _badges(project: Project) -> pd.DataFrame:
+    blocks, zone = (
+        Block.objects.filter(worker__project=project).order_by("worker", "number"),
+        ZoneInfo(project.timezone),
+    )
+    earned = [
+        (worker, award.earned)
+        for worker, own in groupby(blocks, lambda block: block.worker_id)
+        for award in awards(own, zone)
+        if award.earned
+    ]
+    return pd.DataFrame(earned, columns=["worker_id", "created"])
 
 
 def _survey(project: Project, workers: pd.Index) -> pd.DataFrame:
     """Each worker's latest answer to every choice in a survey, one row per option picked, in the options' order."""
-    picked, order = {}, dict[tuple[str, str], int]()
+    picked, order = dict[tuple[int, str], list[str]](), dict[tuple[str, str], int]()
     for job in project.jobs.filter(purpose=Job.Purpose.SURVEY).select_related("template").order_by("pk"):
         choices = [question for question in job.template.questions if question["kind"] == "choice"]
         for question in choices:

@@ -63,7 +63,10 @@ NUMBERS = {
 def read(experiment: Experiment) -> dict[str, pd.DataFrame]:
     """Tables with a `worker_id` or `unit_id` gain its name as `worker` or `unit`, and its page as `link`."""
     project, frames = experiment.project, {}
-    named = {"worker": project.workers.all(), "unit": project.units.select_related("channel").defer("readings")}
+    named: dict[str, Any] = {
+        "worker": project.workers.all(),
+        "unit": project.units.select_related("channel").defer("readings"),
+    }
     for name in filter(experiment.tables.__contains__, TITLES):
         table = pd.DataFrame(**experiment.tables[name])
         frames[name] = table = table.astype({column: float for column in table if column in NUMBERS})

@@ -75,7 +75,11 @@ def benchmark_order(material: Material, seed: int, progress: Progress = quietly)
 
 
 def around_badges(material: Material, seed: int, progress: Progress = quietly, window: int = 30) -> Findings:
-    """Compares the `window` units after the nearest badge with as many up to it."""
+    """Compares the `window` units after the nearest badge with as many up to it, and with later ones.
+
+    Good answers are what earns a badge, so a fall from before to after can be mere regression to the mean. The second
+    comparison is between answers that had no part in earning it.
+    """
     need(material.badges["worker"].nunique(), LEAST_WORKERS, "workers who have earned a badge")
     timeline = _timeline(material)
     timeline["done"] = timeline.groupby("worker").cumcount()
@@ -87,13 +91,21 @@ def around_badges(material: Material, seed: int, progress: Progress = quietly, w
 
     # The unit that earned the badge was answered before it was shown.
     badges = placed(material.badges[["worker", "time"]]).eval("done = done + 0.5").eval("badge = done")
-    near = pd.merge_asof(
-        placed(_answers(material)), badges.drop(columns="time"), on="done", by="worker", direction="nearest"
-    )
+    given, badges = placed(_answers(material)), badges.drop(columns="time")
+    near = pd.merge_asof(given, badges, on="done", by="worker", direction="nearest")
     answers = near[(near["done"] - near["badge"]).abs() < window]
     offset = answers["done"] - answers["badge"]
     trend = _fit(answers, offset > 0, "some before and some after a badge")
-    return trend.findings("after a badge, against before it", offset, "units")
+    findings = trend.findings("after a badge, against before it", offset, "units")
+    summary = f"{findings.summary} Good answers are what earns a badge, so a small fall is to be expected by chance."
+    since = pd.merge_asof(given, badges, on="done", by="worker").dropna(subset="badge").eval("since = done - badge")
+    try:
+        fresh = _fit(since, since["since"] < window, "")
+    except TooLittle:
+        return Findings(summary, findings.tables)
+    second = fresh.findings("just after a badge, against later", since["since"], "units")
+    effects = pd.concat([findings.tables["effect"], second.tables["effect"]], ignore_index=True)
+    return Findings(f"{summary} {second.summary}", findings.tables | {"effect": effects})
 
 
 def by_survey(material: Material, seed: int, progress: Progress = quietly) -> Findings:

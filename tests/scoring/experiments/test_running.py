@@ -7,7 +7,7 @@ from annotations import standing
 from annotations.models import Job, Role, Standing, Task
 from scoring.experiments import running
 from scoring.experiments.catalogue import KINDS
-from scoring.models import Experiment
+from scoring.models import Block, Experiment
 from tests.lab import Lab
 
 CHOICE = {"name": "pick", "kind": "choice", "prompt": "Are you an engineer?", "options": ["yes", "no"]}
@@ -77,6 +77,15 @@ def test_survey_answers_are_set_against_quality(lab, crowd, run):
     assert (yes["answer"], yes["workers"], no["workers"]) == ("yes", 2, 4)
     assert yes["quality"] > no["quality"] + 0.2
     assert [chart.title for chart in page(lab, found)["charts"]] == ["Are you an engineer?"]
+
+
+def test_answers_around_a_badge_are_compared(lab, crowd, run):
+    for worker in crowd.values():
+        fifth = worker.judgments.order_by("pk")[4].created
+        Block.objects.create(worker=worker, number=1, verdict=Block.Verdict.CAREFUL, judged=fifth)
+    found = run("badges", window=2)
+    assert [point["units"] for point in found["tables"]["trend"]] == [-1.5, -0.5, 0.5, 1.5]
+    assert page(lab, found)["charts"][0].has_data
 
 
 def test_choices_under_a_second_template_are_an_experiment_of_their_own(lab, crowd, run):

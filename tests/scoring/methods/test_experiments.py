@@ -128,7 +128,8 @@ def test_planted_learning_is_estimated_without_bias_and_intervals_cover_it_as_of
 def test_a_slump_after_a_badge_is_found():
     given = planted(lambda place, worker: np.where(place > 14, 0.6, 0.9))
     given = replace(given, badges=pd.DataFrame({"worker": range(60), "time": 14 * 60 + 1.0}))
-    slump = effect(trends.around_badges(given, 0, window=10))
+    slump, fading = trends.around_badges(given, 0, window=10).tables["effect"].to_dict("records")
+    assert fading["low"] < 0 < fading["high"]
     assert slump["low"] < -0.3 < slump["high"] < 0
     assert slump["answers"] == 20 * 60
 
