@@ -23,7 +23,8 @@ DISTINCT_CURVES = 2000
 @transaction.atomic
 def build(workers=500, benchmarks_count=200, each=200, ordinary=0, seed=1):
     """Every worker answers `each` of the benchmarks, and three answer each of the `ordinary` units. Returns the job."""
-    admin = membership.create_project(User.objects.create_user(f"admin-{uuid.uuid4().hex[:8]}"), name="Simulated")
+    founder = User.objects.create_user(f"admin-{uuid.uuid4().hex[:8]}", is_superuser=True)
+    admin = membership.create_project(founder, name="Simulated")
     activity = Activity.objects.create(project=admin.project, verb="simulate", agent=admin)
     days = sim.mixed_curves(min(benchmarks_count + ordinary, DISTINCT_CURVES), seed).days
     curves = sim.Curves([days[place % len(days)] for place in range(benchmarks_count + ordinary)])
