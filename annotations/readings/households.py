@@ -17,7 +17,7 @@ DAYS_COMPARED = 20
 def separate_households(meters: Sequence[MeterTable], channels: Channels) -> dict[str, str]:
     """A household for each table that needs its own, by the table's name."""
     by_name = {meter.table.name: meter for meter in meters}
-    apart = {}
+    apart: dict[str, str] = {}
     for channel in channels.by_key.values() if len(meters) > 1 else ():
         tables = defaultdict(list)
         for chunk in channel.chunks:
