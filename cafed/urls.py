@@ -13,6 +13,7 @@ from crowdtruth.importing import urls as importing_urls
 from scoring import urls as scoring_urls
 from scoring.dashboards import urls as dashboard_urls
 from scoring.experiments import urls as experiments_urls
+from scoring.exports import urls as exports_urls
 from scoring.review import urls as review_urls
 from scoring.studies import urls as studies_urls
 
@@ -23,6 +24,7 @@ AREAS = [
     analytics_urls,
     importing_urls,
     experiments_urls,
+    exports_urls,
     dashboard_urls,
     review_urls,
     studies_urls,

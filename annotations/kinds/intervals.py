@@ -36,6 +36,18 @@ def merge(ranges: Iterable[Sequence[int]]) -> list[list[int]]:
     return merged
 
 
+def without(ranges: Iterable[Sequence[int]], gaps: Sequence[Sequence[int]]) -> list[list[int]]:
+    """The parts of the ranges that lie in no gap. Both are sorted."""
+    parts = []
+    for start, end in ranges:
+        for low, high in gaps:
+            if low < end and high > start:
+                parts.append([start, low])
+                start = high
+        parts.append([start, end])
+    return [part for part in parts if part[0] < part[1]]
+
+
 def encode(question: Question, answers: Answers) -> Vectors:
     marks = Ranges.from_lists(answers.values)
     return Vectors("sequence", answers.unit, answers.worker, marks, answers.length, answers.gaps)

@@ -1,5 +1,6 @@
 from scoring.models.badges import Block, Contender
 from scoring.models.experiments import Experiment
+from scoring.models.exports import Export
 from scoring.models.runs import Run, RunTable
 from scoring.models.settlements import Settlement
 from scoring.models.studies import Coaching, Consent, Learner, Requirement, Study, Try
@@ -10,6 +11,7 @@ __all__ = [
     "Consent",
     "Contender",
     "Experiment",
+    "Export",
     "Learner",
     "Requirement",
     "Run",

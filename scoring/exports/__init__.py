@@ -1,0 +1,1 @@
+"""Labels, judgments and scores as files, each with a data card."""
