@@ -1,3 +1,5 @@
+import uuid
+
 import django.core.validators
 import django.db.models.deletion
 from django.db import migrations, models
@@ -138,6 +140,34 @@ class Migration(migrations.Migration):
                         related_name="experiments",
                         to="annotations.template",
                     ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Export",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("name", models.CharField(max_length=200)),
+                ("rows", models.PositiveBigIntegerField(null=True)),
+                ("size", models.PositiveBigIntegerField(help_text="In bytes.", null=True)),
+                ("card", models.JSONField(default=list, help_text="The data card, as pairs of a heading and a text.")),
+                (
+                    "activity",
+                    models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, to="annotations.activity"),
+                ),
+                (
+                    "job",
+                    models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, to="annotations.job"),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="exports", to="annotations.project"
+                    ),
+                ),
+                (
+                    "task",
+                    models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, to="annotations.task"),
                 ),
             ],
         ),
