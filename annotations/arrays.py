@@ -1,6 +1,8 @@
 """Turns judgments into the arrays that the pure packages take, in bulk."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import gc
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,11 +50,22 @@ class Sheet:
     questions: Sequence[Encoded]
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Rows and parsed answers hold no cycles, and searching them for some takes longer than making them."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 def frame(rows: QuerySet, *columns: str, **expressions: Any) -> pd.DataFrame:
     names = [*columns, *expressions]
     return pd.DataFrame(rows.annotate(**expressions).values_list(*names).iterator(CHUNK), columns=names)
 
 
+@_without_collecting()
 def load(
     judgments: QuerySet[Judgment],
     questions: Sequence[Question],

@@ -6,6 +6,7 @@ so a curve that says nothing changes little.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from annotations.kinds.pieces import Pieces
 from annotations.kinds.vectors import Bools, Floats, Ints, Ranges
@@ -18,6 +19,8 @@ STEPS = np.array([-1, -0.4, -0.15, 0.15, 0.4, 1], np.float32)
 """The bounds between sizes of step, in log power. The middle size is no step."""
 FLAT = len(STEPS) // 2
 ROUNDS = 2
+BLOCK = 2**18
+"""Minutes searched for steps at a time, since copies of all readings would set the peak of a run's memory."""
 
 
 class Levels:
@@ -27,13 +30,14 @@ class Levels:
         offset = np.concatenate([[0], np.cumsum(evidence.answers.length)])
         power = np.concatenate(signal.watts, dtype=np.float32)
         np.log(np.add(np.fmax(power, 0, out=power), FLOOR_WATTS, out=power), out=power)
-        rise = np.diff(power, prepend=power[:1])
-        opens = (rise > STEPS[FLAT]) | (rise < -STEPS[FLAT])
+        opens = np.ones(len(power), np.bool_)
+        for first in range(1, len(power), BLOCK):
+            opens[first : first + BLOCK] = np.abs(np.diff(power[first - 1 : first + BLOCK])) > STEPS[FLAT]
         opens[offset[:-1]] = True
         start = np.flatnonzero(opens)
         minutes, unit = np.diff(start, append=offset[-1]), np.searchsorted(offset, start, side="right") - 1
-        self._steps_seen = np.bincount(np.digitize(rise[start], STEPS), minlength=len(STEPS) + 1)
-        self._steps_seen[FLAT] += len(rise) - len(start)
+        self._steps_seen = np.bincount(_step_at(power, start), minlength=len(STEPS) + 1)
+        self._steps_seen[FLAT] += len(power) - len(start)
 
         coarse = offset[crowd.pieces.unit] + crowd.pieces.start
         cut = crowd.votes[np.searchsorted(coarse, start, side="right") - 1] > 0
@@ -42,7 +46,7 @@ class Levels:
         position = offset[self.tally.pieces.unit] + self.tally.pieces.start
         self.parent: Ints = np.searchsorted(coarse, position, side="right") - 1
         """(pieces,) The crowd's piece that each lies in."""
-        self._step = np.digitize(rise[position], STEPS)
+        self._step = _step_at(power, position)
 
         level = np.searchsorted(start, position, side="right") - 1
         height = (10 * np.add.reduceat(power, start)[level] / minutes[level]).astype(np.int64).clip(0, 255)
@@ -79,6 +83,11 @@ class Levels:
         count = np.bincount(self._step, switches, len(self._steps_seen))
         rate = (count + 0.5) / (self._steps_seen + 0.5 * self._steps_seen.sum() / max(count.sum(), 1))
         return (rate / rate.max())[self._step]
+
+
+def _step_at(power: NDArray[np.float32], minute: Ints) -> Ints:
+    """The size of the step into each of these minutes."""
+    return np.digitize(power[minute] - power[np.maximum(minute - 1, 0)], STEPS)
 
 
 class Chain:
