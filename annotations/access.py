@@ -6,11 +6,13 @@ from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.template.response import TemplateResponse
 from django.utils import timezone
 
+from annotations import prepared
 from annotations.errors import NotAllowed
 from annotations.models import Role, Standing, User, Worker
 
@@ -18,14 +20,18 @@ View = Callable[..., HttpResponseBase]
 
 
 def member_of(user: AbstractBaseUser | AnonymousUser, project_id: int, role: Role = Role.ANNOTATOR) -> Worker:
-    try:
-        member = Worker.objects.select_related("project").get(project_id=project_id, user_id=user.pk or 0)
-    except Worker.DoesNotExist:
-        raise Http404("There is no such project, or you are not a member of it.") from None
+    if not (members := _membership(project_id, user.pk or 0)):
+        raise Http404("There is no such project, or you are not a member of it.")
+    [member] = members
     if member.standing == Standing.BANNED:
         raise NotAllowed("An admin has banned you from this project.")
     require(member, role)
     return member
+
+
+@prepared.select
+def _membership(project: int, user: int) -> QuerySet[Worker]:
+    return Worker.objects.select_related("project").filter(project=project, user=user)
 
 
 def require(member: Worker, role: Role) -> None:

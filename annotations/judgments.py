@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import F, QuerySet
 
+from annotations import prepared
 from annotations.dispatch import lock, take_place
 from annotations.errors import Conflict, NotAllowed
 from annotations.kinds import clean_answers
@@ -41,7 +42,7 @@ def submit(
 ) -> Receipt:
     job, worker = assignment.job, lock(assignment.worker)
     answers = clean_answers(job.template.questions, answers, assignment.unit.length)
-    if earlier := Judgment.objects.filter(worker=worker, key=key).first():
+    for earlier in _with_key(worker.pk, key):
         if (earlier.assignment_id, earlier.answers) != (assignment.pk, answers):
             raise Conflict("This key came with another answer before. Give each submission a new key.")
         return Receipt("repeated", earlier)
@@ -60,22 +61,23 @@ def submit(
         suggested=assignment.suggestion is not None,
         **(telemetry or {}),
     )
-    state = _locked_state(assignment)
+    [state] = _locked_state(assignment.pk)
     if state in ANSWERED:
         _supersede(judgment, correction or state == State.RETURNED)
     elif state == State.SKIPPED:
         raise Conflict("You skipped this unit, so it has gone to others.")
     elif state == State.LEASED or take_place(assignment):
-        _slot(assignment).update(done=F("done") + 1)
-        Enrolment.objects.filter(job=job, worker=worker).update(done=F("done") + 1, latest=assignment.pk)
+        if not assignment.hidden:  # Benchmarks count toward no quota.
+            _count_for_unit(job.pk, assignment.unit_id)
+        _count_for_worker(job.pk, worker.pk, assignment.pk)
     else:
         judgment.late, judgment.current = True, False
     judgment.save()
-    _set_state(assignment, State.LAPSED if judgment.late else State.SUBMITTED, comment="")
+    _close(assignment.pk, State.LAPSED if judgment.late else State.SUBMITTED, "", False)
     if judgment.late:
         return Receipt("late", judgment)
 
-    if assignment.hidden or Benchmark.objects.filter(template=job.template_id, unit=judgment.unit_id).exists():
+    if assignment.hidden or _benchmark(job.template_id, judgment.unit_id):
         request_policy(job.project_id, worker.pk)
     request_run(job.project_id, delay=RUN_DELAY)
     return Receipt("counted", judgment)
@@ -85,12 +87,12 @@ def submit(
 def skip(assignment: Assignment, reason: str = "", bad_data: bool = False) -> None:
     """The unit goes to others, and never comes back to this worker."""
     lock(assignment.worker)
-    state = _locked_state(assignment)
+    [state] = _locked_state(assignment.pk)
     if state in ANSWERED:
         raise Conflict("You have answered this unit already, so it cannot be skipped.")
-    if state == State.LEASED:
-        _slot(assignment).update(taken=F("taken") - 1)
-    _set_state(assignment, State.SKIPPED, comment=reason, bad_data=bad_data)
+    if state == State.LEASED and not assignment.hidden:
+        Slot.objects.filter(job=assignment.job_id, unit=assignment.unit_id).update(taken=F("taken") - 1)
+    _close(assignment.pk, State.SKIPPED, reason, bad_data)
 
 
 def send_back(judgment: Judgment, comment: str) -> None:
@@ -105,8 +107,11 @@ def gold_shown() -> QuerySet[Assignment]:
     return Assignment.objects.filter(job__purpose=Job.Purpose.PRACTICE, state__in=ANSWERED, hidden=False)
 
 
-def own_assignments(worker: Worker) -> QuerySet[Assignment]:
-    return worker.assignments.select_related("job__template", "unit").defer("unit__readings")
+def own_assignment(worker: Worker, pk: UUID) -> Assignment | None:
+    for assignment in _assignment(worker.pk, pk):
+        assignment.worker = worker
+        return assignment
+    return None
 
 
 def _supersede(judgment: Judgment, is_correction: bool) -> None:
@@ -122,15 +127,39 @@ def _supersede(judgment: Judgment, is_correction: bool) -> None:
     Judgment.objects.filter(pk=judgment.supersedes.pk).update(current=False)
 
 
-def _locked_state(assignment: Assignment) -> str:
-    return Assignment.objects.select_for_update(no_key=True).values_list("state", flat=True).get(pk=assignment.pk)
+@prepared.select
+def _assignment(worker: int, pk: UUID) -> QuerySet[Assignment]:
+    return (
+        Assignment.objects.filter(worker=worker, pk=pk).select_related("job__template", "unit").defer("unit__readings")
+    )
 
 
-def _set_state(assignment: Assignment, state: str, **more: Any) -> None:
-    Assignment.objects.filter(pk=assignment.pk).update(state=state, expires_at=None, **more)
+@prepared.select
+def _with_key(worker: int, key: UUID) -> QuerySet[Judgment]:
+    return Judgment.objects.filter(worker=worker, key=key)
 
 
-def _slot(assignment: Assignment) -> QuerySet[Slot]:
-    """Benchmarks count toward no quota."""
-    slots = Slot.objects.none() if assignment.hidden else Slot.objects
-    return slots.filter(job=assignment.job_id, unit=assignment.unit_id)
+@prepared.select
+def _benchmark(template: int, unit: int) -> QuerySet:
+    return Benchmark.objects.filter(template=template, unit=unit).values_list("pk")[:1]
+
+
+@prepared.select
+def _locked_state(assignment: UUID) -> "QuerySet[Assignment, str]":
+    return Assignment.objects.select_for_update(no_key=True).filter(pk=assignment).values_list("state", flat=True)
+
+
+@prepared.update
+def _close(assignment: UUID, state: str, comment: str, bad_data: bool) -> prepared.Change:
+    values = {"state": state, "expires_at": None, "comment": comment, "bad_data": bad_data}
+    return Assignment.objects.filter(pk=assignment), values
+
+
+@prepared.update
+def _count_for_unit(job: int, unit: int) -> prepared.Change:
+    return Slot.objects.filter(job=job, unit=unit), {"done": F("done") + 1}
+
+
+@prepared.update
+def _count_for_worker(job: int, worker: int, latest: UUID) -> prepared.Change:
+    return Enrolment.objects.filter(job=job, worker=worker), {"done": F("done") + 1, "latest": latest}

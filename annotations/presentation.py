@@ -1,10 +1,12 @@
 """A unit as viewers draw it. Nothing here tells a benchmark from any other unit."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 
+from django.db.models import QuerySet
 from markdown_it import MarkdownIt
 
+from annotations import prepared
 from annotations.models import Medium, Template, Unit
 
 WEEK = 7
@@ -12,7 +14,7 @@ _markdown = MarkdownIt("commonmark", {"html": False}).disable("image")
 
 
 def show_unit(unit_id: int, with_week: bool = True) -> dict[str, Any]:
-    unit = Unit.objects.select_related("channel").get(pk=unit_id)
+    [unit] = _unit(unit_id)
     shown = {"medium": unit.medium, "length": unit.length, "gaps": unit.gaps}
     if unit.medium != Medium.CURVE or unit.channel is None:
         return shown | {"content": unit.content}
@@ -46,8 +48,27 @@ def _day(unit: Unit) -> dict[str, Any]:
 def _week(unit: Unit) -> list[Unit]:
     """The next seven days, made up with the nearest earlier ones where the data ends."""
     assert unit.date
-    days = Unit.objects.filter(channel=unit.channel_id).only("date", "content", "readings")
-    week = list(days.filter(date__gt=unit.date, date__lte=unit.date + timedelta(days=4 * WEEK)).order_by("date")[:WEEK])
+    assert unit.channel_id
+    week = _days_after(unit.channel_id, unit.date, unit.date + timedelta(days=4 * WEEK))
     if len(week) < WEEK:
-        week[:0] = reversed(days.filter(date__lt=unit.date).order_by("-date")[: WEEK - len(week)])
+        week[:0] = reversed(_days_before(unit.channel_id, unit.date)[: WEEK - len(week)])
     return week
+
+
+@prepared.select
+def _unit(pk: int) -> QuerySet[Unit]:
+    return Unit.objects.select_related("channel").filter(pk=pk)
+
+
+def _days(channel: int) -> QuerySet[Unit]:
+    return Unit.objects.filter(channel=channel).only("date", "content", "readings")
+
+
+@prepared.select
+def _days_after(channel: int, day: date, last: date) -> QuerySet[Unit]:
+    return _days(channel).filter(date__gt=day, date__lte=last).order_by("date")[:WEEK]
+
+
+@prepared.select
+def _days_before(channel: int, day: date) -> QuerySet[Unit]:
+    return _days(channel).filter(date__lt=day).order_by("-date")[:WEEK]

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from itertools import islice
 
 from django.db import transaction
 from django.db.models import F, Func, IntegerField, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
+from annotations import prepared
 from annotations.models import Assignment, Enrolment, Job, Judgment, Slot
 
 CHUNK = 2000
@@ -23,10 +25,10 @@ def recount(slots: QuerySet[Slot]) -> None:
 
 
 def take_back_expired(job: Job) -> None:
-    expired = Assignment.objects.filter(job=job, expires_at__lte=timezone.now())
-    if expired.exists():
+    now = timezone.now()
+    if _any_expired(job.pk, now):
         with transaction.atomic():
-            units = dict(expired.select_for_update(skip_locked=True).values_list("pk", "unit")[:CHUNK])
+            units = dict(_expired(job.pk, now).select_for_update(skip_locked=True).values_list("pk", "unit")[:CHUNK])
             Assignment.objects.filter(pk__in=units).update(state=Assignment.State.EXPIRED, expires_at=None)
             recount(job.slots.filter(unit__in=units.values()))
 
@@ -55,6 +57,15 @@ def put_first(job: Job, units: Sequence[int]) -> None:
         slot.rank = lowest + ranks[slot.unit_id]
     Slot.objects.bulk_update(slots, ["rank"], batch_size=500)
     transaction.on_commit(lambda: Enrolment.objects.filter(job=job).update(cursor=None))
+
+
+def _expired(job: int, now: datetime) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(job=job, expires_at__lte=now)
+
+
+@prepared.select
+def _any_expired(job: int, now: datetime) -> QuerySet:
+    return _expired(job, now).values_list("job")[:1]
 
 
 def _count(rows: QuerySet) -> Subquery:

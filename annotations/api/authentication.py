@@ -1,18 +1,24 @@
+from django.db.models import QuerySet
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework import authentication, exceptions
 
+from annotations import prepared
 from annotations.models import Token, User
 from annotations.models.keys import digest
+
+
+@prepared.select
+def _owner(digest: str) -> QuerySet[User]:
+    return User.objects.filter(pk__in=Token.objects.filter(digest=digest).values("user"), is_active=True)
 
 
 class TokenAuthentication(authentication.TokenAuthentication):
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[User, None]:
-        try:
-            return Token.objects.select_related("user").get(digest=digest(key), user__is_active=True).user, None
-        except Token.DoesNotExist:
-            raise exceptions.AuthenticationFailed("This token is unknown or has been revoked.") from None
+        if not (users := _owner(digest(key))):
+            raise exceptions.AuthenticationFailed("This token is unknown or has been revoked.")
+        return users[0], None
 
 
 class TokenScheme(OpenApiAuthenticationExtension):

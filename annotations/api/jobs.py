@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from annotations import benchmarks, jobs
 from annotations.api.base import InProject, ProjectViewSet
+from annotations.api.plumbing import compressed
 from annotations.api.work import TurnSerializer, show_turn
 from annotations.dispatch import next_turn
 from annotations.models import Activity, Benchmark, Channel, Job, Role, Template, Unit
@@ -101,7 +102,7 @@ class Jobs(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.UpdateModelM
     @action(["POST"], detail=True)
     def next(self, request: Request, **ids: int) -> Response:
         """The unit that you hold, with its lease renewed, or else a new one."""
-        return Response(show_turn(next_turn(self.get_object(), self.member)))
+        return compressed(request, show_turn(next_turn(self.get_object(), self.member)))
 
 
 class BenchmarkSerializer(serializers.ModelSerializer):

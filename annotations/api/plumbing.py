@@ -1,5 +1,6 @@
 """JSON in and out, paging, and errors as one sentence."""
 
+import gzip
 from collections.abc import Iterator, Mapping
 from typing import IO, Any
 
@@ -7,6 +8,7 @@ import orjson
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
 from rest_framework import exceptions, pagination, parsers, renderers
+from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.encoders import JSONEncoder
 
@@ -34,6 +36,18 @@ class JSONParser(parsers.JSONParser):
             return orjson.loads(body)
         except orjson.JSONDecodeError as error:
             raise exceptions.ParseError(f"The body is not valid JSON: {error}.") from error
+
+
+def compressed(request: Request, data: Any) -> Response:
+    """A reply with a week of readings, which someone is waiting for. Django's own gzip takes three times as long."""
+
+    def compress(rendered: Any) -> None:
+        rendered.content, rendered["Content-Encoding"] = gzip.compress(rendered.content, compresslevel=1), "gzip"
+
+    response = Response(data, headers={"Vary": "Accept-Encoding"})
+    if "gzip" in request.headers.get("Accept-Encoding", ""):
+        response.add_post_render_callback(compress)
+    return response
 
 
 class Pagination(pagination.PageNumberPagination):

@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.http import Http404
 from django.urls import reverse
-from django.utils.decorators import method_decorator
-from django.views.decorators.gzip import gzip_page
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -14,6 +12,7 @@ from rest_framework.response import Response
 
 from annotations import judgments
 from annotations.api.base import ProjectViewSet
+from annotations.api.plumbing import compressed
 from annotations.api.units import ShownUnitSerializer
 from annotations.dispatch import Turn, next_turn
 from annotations.models import Assignment, Job, Role
@@ -106,7 +105,6 @@ def show_turn(turn: Turn) -> dict[str, Any]:
     }
 
 
-@method_decorator(gzip_page, "dispatch")
 class Assignments(ProjectViewSet):
     """Units that were leased to you."""
 
@@ -115,12 +113,14 @@ class Assignments(ProjectViewSet):
     lookup_value_converter = "uuid"
     filter_backends = ()
 
-    def get_queryset(self) -> QuerySet[Assignment]:
-        return judgments.own_assignments(self.member) if hasattr(self, "member") else Assignment.objects.none()
+    def get_object(self) -> Assignment:
+        if not (assignment := judgments.own_assignment(self.member, self.kwargs["pk"])):
+            raise Http404("You have no such assignment.")
+        return assignment
 
     @extend_schema(responses=AssignmentSerializer)
     def retrieve(self, request: Request, **ids: Any) -> Response:
-        return Response(show_assignment(self.get_object()))
+        return compressed(request, show_assignment(self.get_object()))
 
     @extend_schema(request=SubmissionSerializer, responses=ReceiptSerializer)
     @action(["POST"], detail=True)
@@ -129,13 +129,14 @@ class Assignments(ProjectViewSet):
         assignment = self.get_object()
         receipt = judgments.submit(assignment, **self.valid(SubmissionSerializer))
         practice = assignment.job.purpose == Job.Purpose.PRACTICE
-        return Response(
+        return compressed(
+            request,
             {
                 "outcome": receipt.outcome,
                 "message": receipt.message,
                 "feedback_url": reverse("api:feedback-detail", kwargs=ids) if practice else None,
                 "next": show_turn(next_turn(assignment.job, self.member)),
-            }
+            },
         )
 
     @extend_schema(request=SkipSerializer, responses=TurnSerializer)
@@ -144,4 +145,4 @@ class Assignments(ProjectViewSet):
         """Pass the unit on to others, and get the next one."""
         assignment = self.get_object()
         judgments.skip(assignment, **self.valid(SkipSerializer))
-        return Response(show_turn(next_turn(assignment.job, self.member)))
+        return compressed(request, show_turn(next_turn(assignment.job, self.member)))
