@@ -27,7 +27,8 @@ LAYOUT = """
 """
 CURVE = """
 document.querySelector('button[aria-label^="Submit"]')
-  && [...document.querySelectorAll(".htx-timeseries-channel path")].find((path) => path.getAttribute("d")?.length > 1000)
+  && [...document.querySelectorAll(".htx-timeseries-channel path")]
+    .find((path) => path.getAttribute("d")?.length > 1000)
 """
 """Each task gets new elements, so the element tells two days apart even if they look alike."""
 MARK = {
