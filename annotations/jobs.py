@@ -65,6 +65,8 @@ def labelling_jobs(project: Project) -> QuerySet[Job]:
 
 
 def offered_to(worker: Worker) -> QuerySet[Job]:
+    if worker.only_job_id:
+        return Job.objects.filter(pk=worker.only_job_id)
     admitted = Enrolment.objects.filter(worker=worker, admitted=True).values("job")
     return Job.objects.filter(Q(gated=False) | Q(pk__in=admitted), project=worker.project_id)
 

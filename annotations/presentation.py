@@ -4,6 +4,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from django.db.models import QuerySet
+from django.urls import reverse
 from markdown_it import MarkdownIt
 
 from annotations import prepared
@@ -16,6 +17,8 @@ _markdown = MarkdownIt("commonmark", {"html": False}).disable("image")
 def show_unit(unit_id: int, with_week: bool = True) -> dict[str, Any]:
     [unit] = _unit(unit_id)
     shown = {"medium": unit.medium, "length": unit.length, "gaps": unit.gaps}
+    if unit.file:
+        shown["media"] = reverse("api:media-detail", args=[unit.project_id, unit.hash])
     if unit.medium != Medium.CURVE or unit.channel is None:
         return shown | {"content": unit.content}
     curve = {

@@ -2,7 +2,7 @@ from django.contrib.auth import views as auth
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
-from annotations.api import jobs, people, projects, units, uploads, work
+from annotations.api import jobs, media, people, projects, units, uploads, work
 from annotations.api.base import project_routes
 from annotations.pages import accounts, data, labelling, setup
 
@@ -41,6 +41,7 @@ routes = [
         uploads=uploads.Uploads,
         channels=units.Channels,
         units=units.Units,
+        media=media.Media,
         judgments=units.Judgments,
         workers=people.Workers,
         invitations=people.Invitations,

@@ -63,7 +63,7 @@ class UnitSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Unit
-        fields = ["id", "name", "medium", "channel", "date", "length", "covered", "parent", "activity"]
+        fields = ["id", "name", "medium", "form", "channel", "date", "length", "covered", "parent", "activity"]
 
 
 class DaySerializer(serializers.Serializer):
@@ -87,11 +87,12 @@ class ShownUnitSerializer(serializers.Serializer):
     gaps = serializers.JSONField()
     content = serializers.JSONField()
     curve = CurveSerializer(required=False)
+    media = serializers.CharField(required=False, help_text="Where its picture or video is.")
 
 
 class WholeUnitSerializer(UnitSerializer, ShownUnitSerializer):
     class Meta(UnitSerializer.Meta):
-        fields = [*UnitSerializer.Meta.fields, "gaps", "content", "curve"]
+        fields = [*UnitSerializer.Meta.fields, "gaps", "content", "features", "curve", "media"]
 
 
 class Units(mixins.ListModelMixin, ProjectViewSet):
@@ -104,7 +105,7 @@ class Units(mixins.ListModelMixin, ProjectViewSet):
     @extend_schema(responses=WholeUnitSerializer)
     def retrieve(self, request: Request, **ids: int) -> Response:
         unit = self.get_object()
-        return Response(UnitSerializer(unit).data | show_unit(unit.pk, with_week=False))
+        return Response(UnitSerializer(unit).data | {"features": unit.features} | show_unit(unit.pk, with_week=False))
 
 
 class JudgmentSerializer(serializers.ModelSerializer):

@@ -17,6 +17,7 @@ class Template(models.Model):
     medium = models.CharField(max_length=10, choices=Medium)
     instructions = models.TextField(blank=True, help_text="Markdown. HTML in it is shown as text.")
     questions = models.JSONField()
+    needs = models.JSONField(default=list, blank=True, help_text="The highlights or fields that a unit must have.")
     activity = models.ForeignKey(Activity, models.RESTRICT)
 
     class Meta:
@@ -78,7 +79,7 @@ class Job(models.Model):
         null=True,
         blank=True,
         validators=[MinValueValidator(0)],
-        help_text="What one judgment costs. It pays nobody; the analytics work out the job's cost from it.",
+        help_text="What you pay per judgment. It pays nobody by itself; costs are worked out from it.",
     )
     gated = models.BooleanField(default=False, help_text="Only workers who were admitted may work on it.")
     phase = models.BooleanField(default=False, help_text="Part of a study or of coaching: everyone answers all of it.")

@@ -60,6 +60,9 @@ class Worker(models.Model):
     name = models.CharField(max_length=200)
     role = models.CharField(max_length=20, choices=Role, default=Role.ANNOTATOR)
     standing = models.CharField(max_length=20, choices=Standing, default=Standing.ACTIVE)
+    only_job = models.ForeignKey(
+        "Job", models.RESTRICT, null=True, related_name="+", help_text="Set for someone who came by a job's link."
+    )
     joined = models.DateTimeField(auto_now_add=True)
 
     # Derived by `scoring`.

@@ -19,6 +19,8 @@ M = TypeVar("M", bound=models.Model)
 class Medium(models.TextChoices):
     CURVE = "curve"
     TEXT = "text"
+    IMAGE = "image"
+    VIDEO = "video"
     NONE = "none"
 
 
@@ -56,10 +58,17 @@ class Unit(models.Model):
     name = models.CharField(max_length=200, blank=True, help_text="Its name elsewhere. Curves go by channel and date.")
     channel = models.ForeignKey(Channel, models.CASCADE, null=True, related_name="units", db_index=False)
     date = models.DateField(null=True)
-    length = models.PositiveIntegerField(default=0, help_text="Minutes of a curve, characters of a text.")
+    length = models.PositiveIntegerField(
+        default=0, help_text="Minutes of a curve, characters of a text, tenths of a second."
+    )
     covered = models.PositiveIntegerField(default=0, help_text="How much of the length has data.")
     gaps = models.JSONField(default=list, help_text="Half-open ranges without data.")
     content = models.JSONField(default=dict, help_text="For a curve, its `start` and `clock`.")
+    form = models.CharField(max_length=20, blank=True, help_text="What it is within its medium, such as a sentence.")
+    offers = models.CharField(max_length=200, blank=True, help_text="The names of its highlights and fields.")
+    features = models.JSONField(default=dict, help_text="What pre-processing found out. Annotators never see it.")
+    hash = models.CharField(max_length=32, blank=True, help_text="Of the content, so that nothing is stored twice.")
+    file = models.FileField(max_length=200, blank=True, help_text="The picture or video as browsers get it.")
     parent = models.ForeignKey("self", models.RESTRICT, null=True, related_name="children")
     activity = models.ForeignKey(Activity, models.RESTRICT)
     published = models.BooleanField(default=True, help_text="False until its import has finished.")
@@ -70,7 +79,10 @@ class Unit(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["channel", "date"], name="one_unit_per_day")]
-        indexes = [models.Index(fields=["project"], condition=Q(published=False), name="unpublished_units")]
+        indexes = [
+            models.Index(fields=["hash"]),
+            models.Index(fields=["project"], condition=Q(published=False), name="unpublished_units"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.channel} · {self.date}" if self.medium == Medium.CURVE else self.name or f"Unit {self.pk}"
