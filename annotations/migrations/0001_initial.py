@@ -281,10 +281,25 @@ class Migration(migrations.Migration):
                 ("version", models.PositiveIntegerField(default=1)),
                 (
                     "medium",
-                    models.CharField(choices=[("curve", "Curve"), ("text", "Text"), ("none", "None")], max_length=10),
+                    models.CharField(
+                        choices=[
+                            ("curve", "Curve"),
+                            ("text", "Text"),
+                            ("image", "Image"),
+                            ("video", "Video"),
+                            ("none", "None"),
+                        ],
+                        max_length=10,
+                    ),
                 ),
                 ("instructions", models.TextField(blank=True, help_text="Markdown. HTML in it is shown as text.")),
                 ("questions", models.JSONField()),
+                (
+                    "needs",
+                    models.JSONField(
+                        blank=True, default=list, help_text="The highlights or fields that a unit must have."
+                    ),
+                ),
                 (
                     "activity",
                     models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, to="annotations.activity"),
@@ -368,7 +383,7 @@ class Migration(migrations.Migration):
                     models.DecimalField(
                         blank=True,
                         decimal_places=4,
-                        help_text="What one judgment costs. It pays nobody; the analytics work out the job's cost from it.",
+                        help_text="What you pay per judgment. It pays nobody by itself; costs are worked out from it.",
                         max_digits=10,
                         null=True,
                         validators=[django.core.validators.MinValueValidator(0)],
@@ -439,7 +454,16 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "medium",
-                    models.CharField(choices=[("curve", "Curve"), ("text", "Text"), ("none", "None")], max_length=10),
+                    models.CharField(
+                        choices=[
+                            ("curve", "Curve"),
+                            ("text", "Text"),
+                            ("image", "Image"),
+                            ("video", "Video"),
+                            ("none", "None"),
+                        ],
+                        max_length=10,
+                    ),
                 ),
                 (
                     "name",
@@ -450,11 +474,39 @@ class Migration(migrations.Migration):
                 ("date", models.DateField(null=True)),
                 (
                     "length",
-                    models.PositiveIntegerField(default=0, help_text="Minutes of a curve, characters of a text."),
+                    models.PositiveIntegerField(
+                        default=0, help_text="Minutes of a curve, characters of a text, tenths of a second."
+                    ),
                 ),
                 ("covered", models.PositiveIntegerField(default=0, help_text="How much of the length has data.")),
                 ("gaps", models.JSONField(default=list, help_text="Half-open ranges without data.")),
                 ("content", models.JSONField(default=dict, help_text="For a curve, its `start` and `clock`.")),
+                (
+                    "form",
+                    models.CharField(
+                        blank=True, help_text="What it is within its medium, such as a sentence.", max_length=20
+                    ),
+                ),
+                (
+                    "offers",
+                    models.CharField(blank=True, help_text="The names of its highlights and fields.", max_length=200),
+                ),
+                (
+                    "features",
+                    models.JSONField(default=dict, help_text="What pre-processing found out. Annotators never see it."),
+                ),
+                (
+                    "hash",
+                    models.CharField(
+                        blank=True, help_text="Of the content, so that nothing is stored twice.", max_length=32
+                    ),
+                ),
+                (
+                    "file",
+                    models.FileField(
+                        blank=True, help_text="The picture or video as browsers get it.", max_length=200, upload_to=""
+                    ),
+                ),
                 ("published", models.BooleanField(default=True, help_text="False until its import has finished.")),
                 (
                     "readings",
@@ -690,6 +742,16 @@ class Migration(migrations.Migration):
                 (
                     "unproven",
                     models.BooleanField(default=True, help_text="Has answered too few benchmarks to be judged."),
+                ),
+                (
+                    "only_job",
+                    models.ForeignKey(
+                        help_text="Set for someone who came by a job's link.",
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="annotations.job",
+                    ),
                 ),
                 (
                     "project",
@@ -959,6 +1021,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="template",
             constraint=models.UniqueConstraint(fields=("project", "name", "version"), name="template_versions_differ"),
+        ),
+        migrations.AddIndex(
+            model_name="unit",
+            index=models.Index(fields=["hash"], name="annotations_hash_ef8fa0_idx"),
         ),
         migrations.AddIndex(
             model_name="unit",
