@@ -127,13 +127,14 @@ class Tally:
         if self.answers.shape == "single":
             confidence = self.pieces.per_unit(probability * chosen)
         else:
-            confidence = self._expected_overlap(probability, chosen)
+            confidence = expected_overlap(self.pieces.unit, self.pieces.width, probability, chosen, self.pieces.units)
         return Consensus(self.pieces, probability, chosen, np.where(self.answered > 0, confidence, np.nan))
 
-    def _expected_overlap(self, probability: Floats, chosen: Bools) -> Floats:
-        """(units,) Expected intersection over expected union. Nothing is right if the likeliest piece is idle."""
-        pieces = self.pieces
-        both = pieces.per_unit(pieces.width * probability * chosen)
-        either = pieces.per_unit(pieces.width * np.where(chosen, 1.0, probability))
-        nothing = 1 - self.unit_maximum(probability).clip(0)
-        return np.divide(both, either, out=nothing, where=pieces.per_unit(pieces.width * chosen) > 0)
+
+def expected_overlap(unit: Ints, width: Ints, probability: Floats, chosen: Bools, units: int) -> Floats:
+    """(units,) Expected intersection over expected union. An empty answer is right if the likeliest piece is idle."""
+    both = np.bincount(unit, width * probability * chosen, units)
+    either = np.bincount(unit, width * np.where(chosen, 1.0, probability), units)
+    doubt = np.zeros(units)
+    np.maximum.at(doubt, unit, probability)
+    return np.divide(both, either, out=1 - doubt, where=np.bincount(unit, width * chosen, units) > 0)
