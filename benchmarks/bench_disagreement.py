@@ -51,6 +51,7 @@ CROWDS = {
     "1,000 workers": (1_000, 14, []),
     "20,000 workers": (20_000, 14, []),
     "100,000 open labels": (1_000, 100_000, ["--open"]),
+    "intervals": (1_000, 0, []),
 }
 
 
@@ -113,17 +114,35 @@ def _command(*arguments: Path | str) -> tuple[float, float]:
 
 
 def _simulated(judgments: int, workers: int, labels: int) -> Path:
-    """Thirty judgments a unit, each of one to three labels, of which the first is usually the unit's own."""
+    """Thirty judgments a unit. Without labels, the answers are intervals."""
     path = CACHE / f"disagreement-{judgments}-{workers}-{labels}.csv"
     if not path.exists():
         random, units = np.random.default_rng(0), -(-judgments // 30)
         unit = np.repeat(np.arange(units), 30)[:judgments]
         worker = np.concatenate([random.choice(workers, 30, replace=False) for _ in range(units)])[:judgments]
-        first, *more = random.integers(labels, size=(3, judgments))
-        first = np.where(random.random(judgments) < 0.7, random.integers(labels, size=units)[unit], first)
-        answer = "w" + pd.Series(first).astype("str")
-        for extra, share in zip(more, (0.5, 0.2), strict=True):
-            answer += ("|w" + pd.Series(extra).astype("str")).where(random.random(judgments) < share, "")
+        answers = (
+            {"answer": _labels(random, unit, labels)} if labels else {"length": 1440, "answer": _ranges(random, unit)}
+        )
         CACHE.mkdir(parents=True, exist_ok=True)
-        pd.DataFrame({"unit": unit, "worker": worker, "answer": answer}).to_csv(path, index=False)
+        pd.DataFrame({"unit": unit, "worker": worker, **answers}).to_csv(path, index=False)
     return path
+
+
+def _labels(random: np.random.Generator, unit: np.ndarray, labels: int) -> pd.Series:
+    """One to three labels, of which the first is usually the unit's own."""
+    first, *more = random.integers(labels, size=(3, len(unit)))
+    first = np.where(random.random(len(unit)) < 0.7, random.integers(labels, size=unit[-1] + 1)[unit], first)
+    answer = "w" + pd.Series(first).astype("str")
+    for extra, share in zip(more, (0.5, 0.2), strict=True):
+        answer += ("|w" + pd.Series(extra).astype("str")).where(random.random(len(unit)) < share, "")
+    return answer
+
+
+def _ranges(random: np.random.Generator, unit: np.ndarray) -> pd.Series:
+    """The unit's three bursts of an hour, with each edge up to ten minutes off."""
+    answer = pd.Series("", range(len(unit)), "str")
+    for earliest in (20, 480, 940):
+        start = random.integers(earliest, earliest + 350, unit[-1] + 1)[unit]
+        edges = (pd.Series(edge + random.integers(-10, 11, len(unit))).astype("str") for edge in (start, start + 60))
+        answer += " " + next(edges) + "-" + next(edges)
+    return answer

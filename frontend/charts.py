@@ -78,6 +78,8 @@ class Chart:
     note: str = ""
     """A sentence under the title on how to read the chart."""
     empty: str = "There is nothing to show yet."
+    floor: float | None = None
+    """In a heat map, all values up to this have the palest colour."""
 
     @property
     def has_data(self) -> bool:

@@ -22,8 +22,10 @@ class Written:
         if (longest := distinct.str.len().max()) > separators.LONGEST_CELL:
             raise BadInput(f"An answer has {longest:,} characters; the limit is {separators.LONGEST_CELL:,}.")
         texts = unguarded(distinct).tolist()
-        self.separator = separator or separators.propose(texts, open_ended, known)
-        parts = [separators.split(text, self.separator) for text in texts]
+        if separator:
+            self.separator, parts = separator, [separators.split(text, separator) for text in texts]
+        else:
+            self.separator, parts = separators.split_all(texts, open_ended, known)
         self._owner = np.repeat(np.arange(len(parts)), np.fromiter(map(len, parts), np.int64, len(parts)))
         self._spelling, spellings = pd.factorize(np.array(list(chain.from_iterable(parts)), object))
         self.spellings: list[str] = spellings.tolist()

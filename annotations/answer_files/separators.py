@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from annotations.errors import BadInput
@@ -17,14 +18,15 @@ LONGEST_CELL = 100_000
 
 _BRACKETED = re.compile(r"\[([^\[\]]*)\]")
 _ALL_BRACKETED = re.compile(r"(?:\[[^\[\]]*+\][\s,;|]*+)++")
-_DECIMAL = re.compile(r"-?\d+,\d+")
+_LIST = re.compile(r"""\[\s*["'{]|\{\s*["']""")
+_DECIMAL = re.compile(r"[^,]*\d,\d+(,\d{3})*(?!\d)[^,]*")
 
 
 def split(cell: str, separator: str) -> list[str]:
     if separator == "none":
         parts = [cell]
     elif separator in ("json", "brackets"):
-        listed = _as_list(cell) if separator == "json" else None
+        listed = _as_list(cell) if separator == "json" or _LIST.match(cell) else None
         parts = listed if listed is not None else _bracketed(cell, separator)
     else:
         parts = cell.split(MARKS.get(separator, separator))
@@ -39,15 +41,27 @@ def join(labels: Sequence[str], separator: str) -> str:
     return ("|" if separator == "none" else MARKS.get(separator, separator)).join(labels)
 
 
-def propose(cells: Collection[str], open_ended: bool, known: Collection[str] = ()) -> str:
-    """The separator of these distinct cells, which is "none" if each is one label. `known` are labels for certain."""
-    cells = [cell for cell in cells if cell]
-    wrapped = [cell for cell in cells if cell[0] + cell[-1] in ("[]", "{}")]
-    if len(wrapped) * 2 > len(cells) or any(cell.startswith('{"') for cell in wrapped):
-        bracketed = [cell for cell in wrapped if _ALL_BRACKETED.fullmatch(cell)]
-        several = sum(cell.count("[") > 1 for cell in bracketed)
-        lists = len(wrapped) - len(bracketed) + sum(bool(re.search("[\"',]", cell)) for cell in bracketed)
-        return "json" if lists > several else "brackets"
+def split_all(cells: list[str], open_ended: bool, known: Collection[str] = ()) -> tuple[str, list[list[str]]]:
+    """The separator that most of these distinct cells show, and each cell's labels. `known` are labels for certain.
+
+    Files that are read together may differ, so lists and plain cells are told apart first.
+    """
+    filled = [cell for cell in cells if cell]
+    wrapped = [cell for cell in filled if cell[0] + cell[-1] in ("[]", "{}")]
+    several = sum(cell.count("[") > 1 and bool(_ALL_BRACKETED.fullmatch(cell)) for cell in wrapped)
+    lists = sum(bool(_LIST.match(cell)) for cell in wrapped)
+    mostly = len(wrapped) * 2 > len(filled)
+    style = (
+        "json" if lists > several or (mostly and not several and any("," in cell for cell in wrapped)) else "brackets"
+    )
+    labels = {cell: split(cell, style) for cell in wrapped} if mostly or several or lists else {}
+    plain = [cell for cell in filled if cell not in labels]
+    mark = _mark(plain, open_ended, [*known, *chain.from_iterable(labels.values())] if plain else [])
+    parts = [labels[cell] if cell in labels else split(cell, mark) for cell in cells]
+    return style if labels and (mostly or mark == "none") else mark, parts
+
+
+def _mark(cells: list[str], open_ended: bool, known: Collection[str]) -> str:
     holding = {name: [cell for cell in cells if mark in cell] for name, mark in MARKS.items() if name != "space"}
     for name in sorted(holding, key=lambda name: -len(holding[name])):
         if holding[name] and (name in ("lines", "bar") or _separates(name, holding[name], cells, known, open_ended)):

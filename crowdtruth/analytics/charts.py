@@ -101,6 +101,7 @@ def labels(view: View, link: Link) -> list[Chart]:
         Axis("Where this is picked", scale="category", select="label_a"),
         [Series("Causal power", cells["other"], cells["label"], value=cells["similarity"])],
         note="High where workers confuse two labels. Click a cell to keep the units that have both.",
+        floor=0,
     )
     rows, names = view.labels("label").head(MOST_BARS), Axis("Label", scale="category", select="label")
 

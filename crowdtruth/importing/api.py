@@ -19,7 +19,7 @@ def _column(meaning: str) -> serializers.CharField:
 
 
 class ResultOptionsSerializer(serializers.Serializer):
-    name = serializers.CharField(max_length=200, required=False, allow_blank=True, help_text="Of the job.")
+    name = serializers.CharField(max_length=200, required=False, allow_blank=True, label="Job name")
     unit = _column("The column that names the unit.")
     worker = _column("The column that names the worker.")
     answer = _column("The column that holds the answers.")

@@ -84,11 +84,12 @@ def _question(read: AnswerSet, labels: list[str]) -> Question:
 def _units(read: AnswerSet) -> list[dict[str, Any]]:
     first = read.rows[np.unique(read.answers.unit, return_index=True)[1]]
     table = read.results.table[read.results.content_columns(read.columns.answer or "")].iloc[first]
-    table.columns = [re.sub(r"(?i)^input\.", "", name) for name in table.columns]
+    table.columns = [_storable(re.sub(r"(?i)^input\.", "", name)) for name in table.columns]
+    # One column is the text of all units, so that a later export gives a unit the same text.
+    main = max(table.columns, key=lambda column: _as_passage(column, table[column].head(200)), default="")
     units = []
     for name, length, cells in zip(read.units, read.answers.length.tolist(), table.to_numpy().tolist(), strict=True):
-        fields = {_storable(column): _storable(cell) for column, cell in zip(table.columns, cells, strict=True) if cell}
-        main = max(fields, key=lambda column: _as_passage(column, fields[column]), default="")
+        fields = {column: _storable(cell) for column, cell in zip(table.columns, cells, strict=True) if cell}
         text = fields.pop(main, _storable(name) if len(name) > LONGEST_NAME else "")
         content = {key: value for key, value in {"text": text, "fields": fields}.items() if value}
         units.append(
@@ -101,9 +102,11 @@ def _units(read: AnswerSet) -> list[dict[str, Any]]:
     return units
 
 
-def _as_passage(column: str, cell: str) -> tuple[bool, int]:
-    """How much a cell looks like the thing that workers read: by its column's name, then by its plain words."""
-    return bool(re.search(r"(?i)(^|[\W_])(text|sentence)$", column)), sum(word.isalpha() for word in cell.split())
+def _as_passage(column: str, cells: pd.Series) -> tuple[bool, int]:
+    """How much a column looks like the thing that workers read: by its name, then by its plain words."""
+    return bool(re.search(r"(?i)(^|[\W_])(text|sentence)$", column)), sum(
+        word.isalpha() for cell in cells for word in cell.split()
+    )
 
 
 def _name(name: str, hide: bool = False) -> str:

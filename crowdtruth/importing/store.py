@@ -1,6 +1,7 @@
 """Stores what is new. Judgments commit a batch at a time; an import that was cut short goes on from there."""
 
 import random
+import uuid
 from collections.abc import Callable
 from decimal import Decimal
 
@@ -13,6 +14,7 @@ from annotations.jobs import create_job
 from annotations.models import Activity, Assignment, Job, Judgment, Medium, Slot, Template, Unit, Worker
 from annotations.slots import recount
 from annotations.tasks import request_run
+from crowdtruth.importing.bulk import insert
 from crowdtruth.importing.incoming import Incoming, judgment_times
 from crowdtruth.importing.matching import Match
 
@@ -29,18 +31,16 @@ def store(activity: Activity, name: str, incoming: Incoming, found: Match, progr
         timezone.now(),
     )
 
+    @transaction.atomic
     def add(rows: list[int]) -> None:
-        Judgment.objects.bulk_create(
-            Judgment(
-                job_id=job.pk,
-                unit_id=units[unit[row]],
-                worker_id=workers[worker[row]],
-                activity_id=activity.pk,
-                answers={incoming.question["name"]: incoming.answers[row]},
-                seconds=seconds[row],
-                created=submitted[row] or now,
-            )
-            for row in rows
+        insert(
+            Judgment(job=job, activity=activity),
+            unit_id=(units[unit[row]] for row in rows),
+            worker_id=(workers[worker[row]] for row in rows),
+            key=(uuid.uuid4() for _ in rows),
+            answers=({incoming.question["name"]: incoming.answers[row]} for row in rows),
+            seconds=(seconds[row] for row in rows),
+            created=(submitted[row] or now for row in rows),
         )
 
     # The job appears with its first judgments, by which a second attempt knows it.

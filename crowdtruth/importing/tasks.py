@@ -133,7 +133,7 @@ def _preview(upload: Upload) -> dict[str, Any]:
             "sample": [
                 {
                     "unit": incoming.units[read.answers.unit[row]]["name"],
-                    "text": incoming.units[read.answers.unit[row]]["content"].get("text", "")[:200],
+                    "text": incoming.units[read.answers.unit[row]]["content"].get("text", "")[:600],
                     "worker": incoming.workers[read.answers.worker[row]],
                     "written": cell,
                     "answer": incoming.answers[row][:20],

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from annotations.kinds.pieces import Pieces
+from annotations.kinds.pieces import Cover, Pieces
 from annotations.kinds.vectors import Floats, Ints, Ranges, Vectors
 
 NOTHING = "(nothing)"
@@ -39,6 +39,16 @@ def with_nothing(answers: Vectors) -> Vectors:
     return replace(answers, marks=more, length=answers.length + 1, labels=labels)
 
 
+def _ones(cover: Cover) -> sparse.csr_array:
+    """(rows, pieces) Built in 32 bits, since marked stretches make this the largest array of all."""
+    size = cover.last - cover.first
+    done = np.append(0, np.cumsum(size))
+    column = np.arange(done[-1], dtype=np.int32)
+    column += np.repeat((cover.first - done[:-1]).astype(np.int32), size)
+    starts = done[np.searchsorted(cover.row, np.arange(cover.rows + 1))].astype(np.int32)
+    return sparse.csr_array((np.ones(len(column)), column, starts), (cover.rows, cover.pieces))
+
+
 class Cells:
     """A cell is a column of one unit that somebody marked; in a sequence, a run of `width` such columns."""
 
@@ -55,12 +65,7 @@ class Cells:
         self.votes: Floats = votes[kept]
         """(cells,) V[u, a]."""
         number = np.append(0, np.cumsum(kept))
-        row, cell = replace(cover, first=number[cover.first], last=number[cover.last]).cells()
-        self.row: Ints = row
-        self.cell: Ints = cell
-        """(marks,) Each mark's cell, beside its judgment in `row`."""
-        starts = np.append(0, np.cumsum(np.bincount(row, minlength=len(answers))))
-        self.matrix = sparse.csr_array((np.ones(len(cell)), cell, starts), (len(answers), len(self.unit)))
+        self.matrix = _ones(replace(cover, first=number[cover.first], last=number[cover.last], pieces=len(self.unit)))
         """(judgments, cells) W."""
         self.judgments: Ints = np.bincount(answers.unit, minlength=self.units)
         """(units,)"""

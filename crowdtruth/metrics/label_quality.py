@@ -42,6 +42,7 @@ class LabelQuality:
         self._cells, self._shared_units = cells, shared_units
         self._ones = np.ones(0)
         unit, worker = cells.answers.unit, cells.answers.worker
+        row, cell = np.repeat(np.arange(len(unit)), np.diff(cells.matrix.indptr)), cells.matrix.indices
         # A cell's ballots: for each judgment on its unit, the worker and whether they picked it.
         by_unit = np.argsort(unit, kind="stable")
         unit_start = np.append(0, np.cumsum(cells.judgments))
@@ -49,14 +50,12 @@ class LabelQuality:
         place[by_unit] = np.arange(len(unit)) - unit_start[unit[by_unit]]
         self._ballot_start = np.append(0, np.cumsum(cells.judgments[cells.unit]))
         self._ballots = worker[by_unit][expand(unit_start[cells.unit], unit_start[cells.unit + 1])[1]] << 32
-        self._ballots[self._ballot_start[cells.cell] + place[cells.row]] |= 1
+        self._ballots[self._ballot_start[cell] + place[row]] |= 1
 
-        pick = cells.column[cells.cell] * cells.workers + worker[cells.row]
+        pick = cells.column[cell] * cells.workers + worker[row]
         order = np.argsort(pick)
-        work = cells.judgments[unit[cells.row[order]]]
-        self._blocks = [
-            self._index(pick[marks], cells.cell[marks]) for marks in blocks(order, pick[order], work, BLOCK)
-        ]
+        work = cells.judgments[unit[row[order]]]
+        self._blocks = [self._index(pick[marks], cell[marks]) for marks in blocks(order, pick[order], work, BLOCK)]
 
     def __call__(self, uqs: Floats, wqs: Floats) -> Floats:
         """(labels,)"""

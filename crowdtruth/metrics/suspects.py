@@ -43,7 +43,7 @@ def suspects(cells: Cells, kappas: Kappas, unit_disagreement: Floats, picks: Flo
     habitual, hasty = _habitual(cells), seconds < usual(seconds) / 3
     apart = (with_units < usual(with_units)) & (with_workers < usual(with_workers))
     group = _groups(kappas, enough & apart & ~greedy & ~habitual)
-    disagrees = (off_units & off_workers) | ((off_units | off_workers) & (greedy | habitual | hasty))
+    disagrees = (off_units & off_workers) | (apart & (off_units | off_workers) & (greedy | habitual | hasty))
     spam = enough & (group == 0) & disagrees
     signs = {
         "disagrees with the crowd on units": off_units,

@@ -28,7 +28,7 @@ def distances(cells: Cells) -> Floats:
     own = cells.matrix @ cells.width
     dot = cells.matrix @ (cells.width * cells.votes) - own
     rest = cells.per_unit(cells.width * cells.votes**2)[cells.answers.unit] - 2 * dot - own
-    return 1 - ratio(dot, np.sqrt(own * rest))
+    return np.maximum(1 - ratio(dot, np.sqrt(own * rest)), 0)
 
 
 def mean_per_worker(cells: Cells, value: Floats) -> Floats:

@@ -85,7 +85,7 @@ function axis(chart: Chart, side: Side, theme: Theme, width: number): XAXisCompo
 
 function colourScale(chart: Chart, theme: Theme): EChartsOption["visualMap"] {
   const values = chart.series.flatMap((each) => each.value ?? []).filter((value) => value !== null);
-  const [min, max] = [values.reduce((a, b) => Math.min(a, b), 0), values.reduce((a, b) => Math.max(a, b), 0) || 1];
+  const [min, max] = [chart.floor ?? values.reduce((a, b) => Math.min(a, b), 0), values.reduce((a, b) => Math.max(a, b), 0) || 1];
   return {
     min,
     max,
@@ -96,7 +96,7 @@ function colourScale(chart: Chart, theme: Theme): EChartsOption["visualMap"] {
     itemWidth: 10,
     itemHeight: 110,
     hoverLink: false,
-    text: [shown(max), `${chart.series[0].name}   ${shown(min)}`],
+    text: [shown(max), `${chart.series[0].name}   ${chart.floor === null ? "" : "≤ "}${shown(min)}`],
     textStyle: { color: theme("ink") },
     inRange: { color: [theme("accent-soft"), theme("series-1")] },
   };

@@ -34,6 +34,7 @@ export interface Chart {
   y: Axis;
   series: Series[];
   rules: { value: number; label: string; axis: "x" | "y" }[];
+  floor: number | null;
 }
 
 export const SIDES = ["x", "y"] as const;

@@ -58,8 +58,14 @@ def test_every_way_of_writing_several_labels_reads_alike(separator, cells):
     assert picked(read_answers(frame(*read.as_text(read.answers.marks, 3)))) == picked(read)
 
 
+def test_answers_written_in_different_ways_mix():
+    read = read_answers(frame("[A] [B]", '["A", "B"]', "A|B", "B|A", "b | a"))
+    assert picked(read) == [["A", "B"]] * 5
+
+
 def test_a_comma_inside_a_label_does_not_split_it():
     assert picked(read_answers(frame("Yes, surely", "Yes, maybe", "No"))) == [["Yes, surely"], ["Yes, maybe"], ["No"]]
+    assert picked(read_answers(frame("over 1,000 m", "less"))) == [["over 1,000 m"], ["less"]]
     assert picked(read_answers(frame("1,5", "3", "4"))) == [["1,5"], ["3"], ["4"]]
 
 
