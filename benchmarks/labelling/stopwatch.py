@@ -1,7 +1,6 @@
 """Times a site from inside the page, up to the moment when the frame with the curve has been drawn."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from playwright.sync_api import Browser, Page
@@ -28,9 +27,16 @@ performance.getEntriesByType("resource").filter(({ name }) => /\\.m?js($|\\?)/.t
   .reduce((sum, { transferSize }) => sum + transferSize, 0)
 """
 COUNT_FRAMES = """
-window.frames_at = [];
-(function count(time) { if (time) frames_at.push(time); window.counter = requestAnimationFrame(count); })();
+window.fed = [];
+let fresh = false;
+for (const name of ["pointermove", "wheel"]) addEventListener(name, () => (fresh = true));
+(function count(time) {
+  if (fresh) fed.push(time);
+  fresh = false;
+  window.counter = requestAnimationFrame(count);
+})();
 """
+GESTURE_SECONDS = 3
 
 
 @contextmanager
@@ -87,40 +93,26 @@ def submit_ms(page: Page, site: Site) -> float:
 
 def painting_fps(page: Page, site: Site) -> float:
     left, right, y = _across(page, site)
-    page.mouse.move(left, y)
-    page.mouse.down()
-    rate = _fps(page, lambda step: page.mouse.move(left + (right - left) * (step % 100) / 100, y))
-    page.mouse.up()
-    return rate
+    return _fps(page, {"x": left, "y": y, "xDistance": right - left, "gestureSourceType": "touch"}, right - left)
 
 
 def zooming_fps(page: Page, site: Site) -> float:
-    """In and out near the whole day, where a frame has the most minutes to draw."""
+    """From the whole day, where a frame has the most minutes to draw, to a third of it."""
     left, _, y = _across(page, site)
-    page.mouse.move(left, y)
-    tools = page.context.new_cdp_session(page)
-    wheel = {"type": "mouseWheel", "x": left, "y": y, "deltaX": 0}
-    return _fps(
-        page, lambda step: tools.send("Input.dispatchMouseEvent", wheel | {"deltaY": -15 if step % 40 < 20 else 15})
-    )
+    before = page.inner_text(".span")
+    rate = _fps(page, {"x": left, "y": y, "yDistance": 360, "gestureSourceType": "mouse"}, 360)
+    if page.inner_text(".span") == before:
+        raise RuntimeError("The wheel did not zoom.")
+    return rate
 
 
-def _fps(page: Page, nudge: Callable[[int], object], seconds: float = 3) -> float:
-    """Frames a second that had input to show: a frame that no event reached is not counted."""
+def _fps(page: Page, gesture: dict, pixels: float) -> float:
+    """Frames a second during a gesture that the browser itself plays. A frame with no new input is not counted."""
     page.evaluate(COUNT_FRAMES)
-    page.evaluate(
-        """() => { window.fed = new Set();
-        for (const name of ["pointermove", "wheel"]) addEventListener(name, () => fed.add(frames_at.length)); }"""
-    )
-    step, end = 0, time.perf_counter() + seconds
-    while time.perf_counter() < end:
-        nudge(step := step + 1)
-    return page.evaluate(
-        """() => { cancelAnimationFrame(counter);
-        const [first, last] = [Math.max(Math.min(...fed), 1), Math.min(Math.max(...fed), frames_at.length - 1)];
-        const shown = [...fed].filter((at) => at > first && at <= last).length;
-        return 1000 * shown / (frames_at[last] - frames_at[first]); }"""
-    )
+    speed = round(pixels / GESTURE_SECONDS)
+    page.context.new_cdp_session(page).send("Input.synthesizeScrollGesture", gesture | {"speed": speed})
+    times = page.evaluate("cancelAnimationFrame(counter), fed")
+    return 1000 * (len(times) - 1) / (times[-1] - times[0])
 
 
 def _across(page: Page, site: Site) -> tuple[float, float, float]:

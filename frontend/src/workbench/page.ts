@@ -4,6 +4,9 @@ import type { Keys } from "./keys";
 import type { Obstacle } from "./server";
 import type { Assignment, Feedback } from "./types";
 
+/** A wait shorter than this is not shown. */
+const BLINK_MS = 250;
+
 export interface Actions {
   submit(event: KeyboardEvent | MouseEvent): void;
   back(): void;
@@ -16,6 +19,7 @@ export class Page {
   readonly unit = byId("unit");
   private readonly buttons: Record<"back" | "skip" | "flag" | "resume" | "submit", HTMLButtonElement>;
   private readonly briefing: HTMLButtonElement;
+  private dimming?: number;
 
   constructor(
     private readonly keys: Keys,
@@ -73,13 +77,15 @@ export class Page {
   showObstacle(obstacle: Obstacle | null): void {
     byId("no-connection").hidden = obstacle !== "connection";
     byId("no-login").hidden = obstacle !== "login";
-    this.unit.inert = obstacle !== null;
   }
 
   /** While the server is being asked, nothing can change what it was sent. */
   setBusy(busy: boolean): void {
     this.keys.enabled = !busy;
     document.body.ariaBusy = String(busy);
+    clearTimeout(this.dimming);
+    if (busy) this.dimming = setTimeout(() => (this.unit.inert = true), BLINK_MS);
+    else this.unit.inert = false;
   }
 
   showAssignment({ id, answers, comment, previous, unit }: Assignment, revisiting: boolean): void {

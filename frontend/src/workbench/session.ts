@@ -57,12 +57,14 @@ export class Session {
   private async act(action: () => Promise<void>): Promise<void> {
     if (this.busy) return;
     this.page.setBusy((this.busy = true));
+    const before = this.current;
     try {
       await action();
     } catch (error) {
       this.page.say((error as Error).message, "bad");
     } finally {
       this.page.setBusy((this.busy = false));
+      if (this.current && this.current !== before) this.form.focus();
     }
   }
 
@@ -115,7 +117,6 @@ export class Session {
     this.current = assignment;
     this.edited = draft !== undefined;
     this.telemetry.start(draft?.telemetry);
-    this.form.focus();
     if (draft) this.page.say("Your draft is restored.");
     else if (revisiting) this.page.say("This is your earlier answer. Change it and save the correction.");
     else if (assignment.suggestion && !assignment.answers)

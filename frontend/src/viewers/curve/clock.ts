@@ -45,6 +45,8 @@ export class Clock {
   /** Another day's readings at this day's times of day. Of an hour that it had twice, the higher reading shows. */
   align(other: Day): Watts {
     const theirs = new Clock(other);
+    const plain = ({ day }: Clock) => day.clock.length === 1 && day.watts.length === 1440;
+    if (plain(this) && plain(theirs)) return other.watts;
     const byWall: number[] = [];
     other.watts.forEach((watts, minute) => {
       const wall = theirs.wall(minute);
