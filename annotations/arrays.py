@@ -1,7 +1,7 @@
 """Turns judgments into the arrays that the pure packages take, in bulk."""
 
 import gc
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from annotations.kinds import KINDS
 from annotations.kinds.base import Answers, Question
-from annotations.kinds.vectors import Ints, Ranges, Vectors
+from annotations.kinds.vectors import Bools, Ints, Ranges, Vectors
 from annotations.models import Judgment, Unit
 from annotations.models.units import unpack_watts
 
@@ -71,8 +71,13 @@ def load(
     questions: Sequence[Question],
     columns: Sequence[str] = (),
     given: Mapping[int, Mapping[str, Any]] | None = None,
+    makes_gold: Callable[[pd.DataFrame], Bools] | None = None,
 ) -> Sheet:
-    """`given` holds further answers by unit id, such as gold. Their units are in the sheet even if nobody answered."""
+    """`given` holds further answers by unit id, such as gold. Their units are in the sheet even if nobody answered.
+
+    Given boxes are fitted to the crowd's. With `makes_gold`, which picks rows, the crowd's are fitted to the given
+    ones and then to the picked, so that no worker has a say in gold or in another's score.
+    """
     given = given or {}
     # Parsing all the JSON in one call is several times faster than letting each row parse its own.
     rows = frame(judgments.order_by("pk"), "id", "unit_id", "worker_id", *columns, text=Cast("answers", TextField()))
@@ -84,13 +89,17 @@ def load(
     rows["unit"], rows["worker"] = unit[: len(rows)], worker
     worker = np.concatenate([worker, np.full(len(given), -1)])
     length, gaps = _extents(units)
+    rank = np.where(worker < 0, 0 if makes_gold else 3, 2)
+    if makes_gold:
+        rank[np.flatnonzero(makes_gold(rows))] = 1
 
     encoded = []
     for question in questions:
         name = question["name"]
         has = np.flatnonzero([name in answer for answer in answers])
         values = [answer[name] for answer in answers if name in answer]
-        vectors = KINDS[question["kind"]].encode(question, Answers(values, unit[has], worker[has], length, gaps))
+        said = Answers(values, unit[has], worker[has], length, gaps, units, rank[has])
+        vectors = KINDS[question["kind"]].encode(question, said)
         own = has < len(rows)
         encoded.append(Encoded(question, vectors.take(own), has[own], vectors.take(~own)))
     return Sheet(rows, units, workers, encoded)

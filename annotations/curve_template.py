@@ -1,6 +1,11 @@
 """The template for power curves, which every project gets with its first meter file."""
 
-from annotations.models import Activity, Medium, Template
+from typing import TYPE_CHECKING
+
+from annotations.kinds.definitions import Definition
+
+if TYPE_CHECKING:
+    from annotations.models import Activity, Template
 
 NAME = "Power curve"
 QUESTION = "active"
@@ -15,16 +20,23 @@ Mark the minutes in which the appliance is **active**: someone in the home has p
 
 If nobody used the appliance, choose **Idle all day**.
 """
+DEFINITION = Definition(
+    medium="curve",
+    needs=[],
+    instructions=INSTRUCTIONS,
+    questions=[{"name": QUESTION, "kind": "intervals", "prompt": "When is the appliance active?"}],
+)
 
 
-def curve_template(activity: Activity) -> Template:
-    """The project's newest version, made by this activity if there is none."""
-    newest = activity.project.templates.filter(name=NAME, medium=Medium.CURVE).order_by("version").last()
-    return newest or Template.objects.create(
-        project=activity.project,
-        name=NAME,
-        medium=Medium.CURVE,
-        instructions=INSTRUCTIONS,
-        questions=[{"name": QUESTION, "kind": "intervals", "prompt": "When is the appliance active?"}],
-        activity=activity,
-    )
+def curve_template(activity: "Activity") -> "Template":
+    return own_copy(activity, NAME, DEFINITION)
+
+
+def own_copy(activity: "Activity", name: str, definition: Definition) -> "Template":
+    """The project's newest version under this name, made by this activity if there is none."""
+    templates = activity.project.templates
+    newest = templates.filter(name=name).order_by("version").last()
+    if newest and newest.medium == definition["medium"]:
+        return newest
+    version = newest.version + 1 if newest else 1
+    return templates.get_or_create(name=name, version=version, defaults={**definition, "activity": activity})[0]

@@ -1,6 +1,6 @@
 """Turns benchmarks and the judgments on them into what the scoring methods take, in bulk."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.arrays import Encoded, Sheet, frame, load
 from annotations.judgments import gold_shown
-from annotations.kinds.vectors import Ints, Ranges, Vectors
+from annotations.kinds.vectors import Bools, Ints, Ranges, Vectors
 from annotations.models import Benchmark, Job, Judgment, Project, Standing, Template, Worker
 from annotations.models.people import STOPPED
 from scoring.methods.assessment import Assessment, Settings, assess
@@ -78,12 +78,18 @@ def load_evidence(project: Project, only: Worker | None = None, practice: bool =
     if not practice:
         judgments = judgments.exclude(job__in=practice_jobs)
     templates = project.templates.filter(pk__in=project.benchmarks.filter(current=True).values("template"))
-    sheets = {template: _load(template, judgments) for template in templates.order_by("pk")}
+    stopped = list(project.workers.filter(standing__in=STOPPED).values_list("pk", flat=True))
+
+    def makes_gold(rows: pd.DataFrame) -> Bools:
+        expert = rows["as_expert"].astype(bool) & ~rows["worker_id"].isin(stopped) & ~rows["job_id"].isin(practice_jobs)
+        expert &= ~rows[expert].duplicated(["worker_id", "unit_id"], keep="last").reindex(rows.index, fill_value=False)
+        return expert.to_numpy(np.bool_)
+
+    sheets = {template: _load(template, judgments, makes_gold) for template in templates.order_by("pk")}
 
     # Read after the judgments, so that whoever gave one is here.
     people = project.workers.filter(Q(pk=only.pk) | Q(pk__in=_authors(sheets))) if only else project.workers
     workers = frame(people.order_by("pk"), "id", "role", "standing").rename(columns={"id": "worker_id"})
-    stopped = workers.loc[workers["standing"].isin(STOPPED), "worker_id"]
     parts = [sheet.judgments[list(COLUMNS)] for sheet in sheets.values()] or [pd.DataFrame(columns=list(COLUMNS))]
     rows = pd.concat(parts).astype(COLUMNS).sort_values("id", ignore_index=True)
     rows["worker"] = np.searchsorted(workers["worker_id"], rows["worker_id"])
@@ -92,10 +98,9 @@ def load_evidence(project: Project, only: Worker | None = None, practice: bool =
     for template, sheet in sheets.items():
         own = sheet.judgments
         place = np.searchsorted(rows["id"], own["id"])
-        expert = own["as_expert"] & ~own["worker_id"].isin(stopped) & ~own["job_id"].isin(practice_jobs)
-        expert &= ~own[expert].duplicated(["worker_id", "unit_id"], keep="last").reindex(own.index, fill_value=False)
+        expert = makes_gold(own)
         for encoded in sheet.questions:
-            experts = encoded.vectors.take(expert.to_numpy(np.bool_)[encoded.rows])
+            experts = encoded.vectors.take(expert[encoded.rows])
             at = place[encoded.rows]
             answers = replace(encoded.vectors, worker=rows["worker"].to_numpy()[at])
             gold = make_gold(experts, encoded.given)
@@ -103,11 +108,11 @@ def load_evidence(project: Project, only: Worker | None = None, practice: bool =
     return Evidence(rows, workers, questions)
 
 
-def _load(template: Template, judgments: QuerySet[Judgment]) -> Sheet:
+def _load(template: Template, judgments: QuerySet[Judgment], makes_gold: Callable[[pd.DataFrame], Bools]) -> Sheet:
     benchmarks = list(Benchmark.objects.filter(template=template, current=True).only("unit", "difficulty", "pinned"))
     given = {benchmark.unit_id: benchmark.pinned or {} for benchmark in benchmarks}
     judgments = judgments.filter(job__in=list(template.jobs.values_list("pk", flat=True)), unit__in=given)
-    sheet = load(judgments, template.questions, ["job_id", "as_expert"], given)
+    sheet = load(judgments, template.questions, ["job_id", "as_expert"], given, makes_gold)
     rows = sheet.judgments
     rows["template_id"] = template.pk
     rows["as_expert"] = rows["as_expert"].astype(bool)

@@ -21,10 +21,19 @@ class Answers:
     """(units,) Minutes of a curve, characters of a text."""
     gaps: Ranges
     """Positions without data; a row is a unit."""
+    unit_id: Ints
+    """(units,)"""
+    rank: Ints
+    """(judgments,) Where answers must be matched to each other, those of a higher rank are fitted to the lower."""
 
 
 class Kind(Protocol):
-    """A module with these functions."""
+    """A module with these names."""
+
+    SETTINGS: tuple[str, ...]
+    """The keys that a question of this kind may have, besides those that all share."""
+    MEDIA: tuple[str, ...]
+    """The media that it can be asked of; empty for all."""
 
     def check(self, question: Question) -> None:
         """Raise BadInput unless the question is well formed."""

@@ -5,18 +5,29 @@ from typing import Any
 
 from annotations.errors import BadInput
 from annotations.kinds.base import Answers, Question
+from annotations.kinds.checks import LONGEST_HINT, check_among, check_flag, check_options, check_text
 from annotations.kinds.labelled import decode_labels, encode_labels, labels_as_text
 from annotations.kinds.vectors import Vectors
+
+SETTINGS: tuple[str, ...] = ("options", "many", "alone", "hints")
+MEDIA: tuple[str, ...] = ()
 
 as_text = labels_as_text
 
 
 def check(question: Question) -> None:
-    options = question.get("options")
-    if not (isinstance(options, list) and options and all(isinstance(each, str) and each for each in options)):
-        raise BadInput("A choice needs `options`: a list of texts.")
-    if len(set(options)) < len(options):
-        raise BadInput("The options of a choice must differ from each other.")
+    options = check_options(question.get("options"))
+    check_flag(question, "many")
+    if "alone" in question:
+        if not question.get("many"):
+            raise BadInput("`alone` needs `many`: in a single choice every option stands alone.")
+        check_among(question["alone"], options, "`alone`")
+    hints = question.get("hints", {})
+    if not isinstance(hints, dict):
+        raise BadInput("`hints` must give a text by option.")
+    for option, hint in hints.items():
+        check_among([option], options, "`hints`")
+        check_text(hint, f"The hint of “{option}”", LONGEST_HINT)
 
 
 def clean(question: Question, answer: Any, length: int) -> list[str]:
@@ -28,6 +39,8 @@ def clean(question: Question, answer: Any, length: int) -> list[str]:
             raise BadInput(f"{option!r:.40} is not one of the options.")
     if not question.get("many") and len(set(picked)) != 1:
         raise BadInput("Pick exactly one option.")
+    if len(set(picked)) > 1 and (alone := set(question.get("alone", ())).intersection(picked)):
+        raise BadInput(f"“{min(alone)}” cannot be picked together with another option.")
     return [option for option in question["options"] if option in picked]
 
 

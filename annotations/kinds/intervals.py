@@ -7,6 +7,9 @@ from annotations.errors import BadInput
 from annotations.kinds.base import Answers, Question
 from annotations.kinds.vectors import Ranges, Vectors
 
+SETTINGS: tuple[str, ...] = ()
+MEDIA: tuple[str, ...] = ("curve", "video")
+
 
 def check(question: Question) -> None:
     """An intervals question has no settings."""
