@@ -67,7 +67,7 @@ class Annotator:
         self.view = (first, last)
 
     def sees(self, selector, text):
-        expect(self.page.locator(selector)).to_contain_text(text, timeout=30_000)
+        expect(self.page.locator(selector)).to_contain_text(text, timeout=15_000)
 
     def submit(self):
         """Presses Enter, and returns the ranges that the server stored."""

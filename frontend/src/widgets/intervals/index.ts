@@ -26,7 +26,7 @@ export function makePaintable(viewer: CurveViewer, marks: Marks): Editor {
   return editor;
 }
 
-export function summarise({ idle, ranges }: Marks): string {
+function summarise({ idle, ranges }: Marks): string {
   if (!ranges.length) return idle ? "Idle all day" : "Nothing marked yet";
   return `${duration(total(ranges))} marked in ${ranges.length} ${ranges.length > 1 ? "stretches" : "stretch"}`;
 }
