@@ -5,14 +5,13 @@ from typing import Any
 
 import orjson
 import pandas as pd
-from django.db.models import Count
 
 from annotations.arrays import frame
-from annotations.models import MEASURES, Benchmark, Job, Judgment, Project, Standing, Task, Unit
+from annotations.models import MEASURES, Benchmark, Job, Project, Standing, Task, Unit
 from annotations.tasks import run_group
 from frontend.tables import records
 from scoring.models import Run
-from scoring.runs import consensus, scores
+from scoring.runs import consensus, pace, scores
 from scoring.runs.publishing import latest
 
 WORKER_SCORES = ["trust", "online", "hamming", "activity", "precision", "recall", "f1", "wave", "weight", "vote_weight"]
@@ -41,10 +40,11 @@ def consensus_run(job: Job) -> Run | None:
 
 
 def worker_scores(project: Project, run: Run | None) -> pd.DataFrame:
-    """One row per worker: who they are now, how many units they answered, and their scores in this run."""
+    """One row per worker: who they are now, their scores in this run, and their answers as last counted."""
     people = frame(project.workers.order_by("pk"), "id", "project_id", "name", "role", "standing", "flag")
-    counts = Judgment.objects.filter(worker__project=project, current=True).values_list("worker").annotate(Count("pk"))
-    people["judgments"] = people["id"].map(dict(counts)).fillna(0).astype(int)
+    counted = latest(pace.TOPIC, project)
+    counts = counted.table("workers").set_index("worker_id")["judgments"] if counted else {}
+    people["judgments"] = people["id"].map(counts).fillna(0).astype(int)
     scored = run.table("workers").set_index("worker_id") if run else pd.DataFrame()
     table = people.join(scored.reindex(columns=["benchmarks", *WORKER_SCORES]).astype(float), on="id")
     return table.fillna({"benchmarks": 0}).astype({"benchmarks": int})
@@ -84,6 +84,9 @@ def unit_results(unit: Unit, job: Job) -> dict[str, Any]:
         ),
         "consensus": parsed(rows_of(job_run, "units", unit)),
         "pieces": rows_of(job_run, "pieces", unit),
+        "minutes": [
+            row for row in rows_of(run, "minutes", unit) if benchmark and row["template_id"] == job.template_id
+        ],
         "judgments": [
             {
                 **{name: getattr(judgment, name) for name in ("id", "answers", "as_expert", "created", *MEASURES)},

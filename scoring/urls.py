@@ -2,17 +2,13 @@ from django.urls import path
 
 from annotations.api.base import project_routes
 from scoring.api import combining, results
-from scoring.pages import jobs, my_work, unit, units, workers
+from scoring.pages import jobs, my_work, unit, units
 
 project_pages = [
-    path("", jobs.overview, name="project"),
     path("jobs/<int:pk>/", jobs.job, name="job"),
     path("my-work/", my_work.my_work, name="my-work"),
     path("units/", units.units, name="units"),
     path("units/<int:pk>/", unit.unit, name="unit"),
-    path("benchmarks/", units.benchmarks, name="benchmarks"),
-    path("workers/", workers.workers, name="workers"),
-    path("workers/<int:pk>/", workers.worker, name="worker"),
 ]
 
 routes = [

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from annotations.models import Job, Judgment, Project, Standing, Task
-from annotations.tasks import enqueue, run_group
+from annotations.tasks import enqueue, request_run, run_group
 from crowdtruth.analytics.measuring import compute
 from crowdtruth.analytics.selection import TOPIC, Selection, answered_jobs, question_names
 from scoring.models import Run
@@ -21,9 +21,12 @@ def request_jobs(project: Project) -> None:
 
 
 def refresh_jobs(task: Task) -> None:
+    before = jobs_freshness(task.project).run
     for job in answered_jobs(task.project):
         for name in question_names([job]):
             refresh(task.project, Selection([job.pk], name))
+    if jobs_freshness(task.project).run != before:
+        request_run(task.project_id)  # For the policy to flag those who stand apart.
 
 
 def refresh_selection(task: Task, selection: dict[str, Any]) -> None:

@@ -60,6 +60,7 @@ class UnitResultsSerializer(serializers.Serializer):
     gold = GoldSerializer(many=True)
     consensus = ConsensusSerializer(many=True)
     pieces = serializers.JSONField(help_text="The share of votes on each stretch or option that anyone marked.")
+    minutes = serializers.JSONField(help_text="Of a benchmark: WAVE's weight of each minute or option in a range.")
     judgments = serializers.JSONField(help_text="Each with its worker, telemetry and scores against gold.")
 
 

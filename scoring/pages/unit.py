@@ -21,6 +21,8 @@ from scoring import results
 from scoring.methods.agreement import on_column
 from scoring.review.controls import control
 
+HARDEST = 5
+
 
 @project_page(Role.RESEARCHER)
 def unit(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
@@ -32,7 +34,7 @@ def unit(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
     benchmark = (benchmarks.filter(template=job.template) if job else benchmarks).first()
     fitting = member.project.templates.filter(medium=found.medium)
     template = job.template if job else benchmark.template if benchmark else fitting.order_by("pk").last()
-    said = results.unit_results(found, job) if job else {"judgments": [], "gold": [], "consensus": []}
+    said = results.unit_results(found, job) if job else {"judgments": [], "gold": [], "consensus": [], "minutes": []}
     pinned = benchmark.pinned if benchmark else None
     shown = show_unit(found.pk, with_week=False)
     context = {
@@ -67,17 +69,19 @@ def _figure(
     answer = start.get(question["name"])
     if answer is None and rows and question["kind"] != "intervals":
         answer = rows[0]["answer"]
+    minutes = [row for row in said["minutes"] if row["question"] == question["name"]]
     asked, stack = control(question, answer), None
     if question["kind"] == "intervals" and "curve" in shown:
         stack = {
             "unit": shown,
             "rows": [row | {"ranges": row["answer"]} for row in rows],
-            "strips": _strips(shown, question["name"], said),
+            "strips": _strips(shown, question["name"], said) + _wave_strip(shown, minutes),
             "edit": asked["id"],
         }
     return {
         "question": question,
         "control": asked,
+        "hardest": sorted((row for row in minutes if row["option"]), key=lambda row: -row["weight"])[:HARDEST],
         "id": f"stack-{question['name']}",
         "stack": stack and orjson.loads(to_json(stack)),
         "rows": [row | {"text": KINDS[question["kind"]].as_text(row["answer"])} for row in rows],
@@ -126,6 +130,19 @@ def _strips(shown: dict[str, Any], name: str, said: dict[str, Any]) -> list[dict
         {"Agreement": on_column(share * judgments, judgments)} if judgments > 1 else {}
     )
     return [{"label": label, "values": values.round(3)} for label, values in strips.items()]
+
+
+def _wave_strip(shown: dict[str, Any], minutes: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Where workers go wrong. The weights of all benchmarks sum to 1, so the unit's heaviest sets the scale."""
+    if not minutes:
+        return []
+    weight = np.zeros(shown["length"])
+    for row in minutes:
+        weight[row["start"] : row["end"]] = row["weight"]
+    weight /= weight.max()
+    for start, end in shown["gaps"]:
+        weight[start:end] = np.nan
+    return [{"label": "WAVE weight", "values": weight.round(3)}]
 
 
 def _neighbours(unit: Unit) -> dict[str, int | None]:

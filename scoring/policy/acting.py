@@ -14,14 +14,13 @@ from annotations.models import Project, Task, Worker
 from scoring.arrays import load_evidence
 from scoring.methods.policy import Rules, benchmark_chance
 from scoring.models import Run
-from scoring.policy import copying
 from scoring.policy.history import Past, pasts
 from scoring.policy.pausing import has_earned_pause
 from scoring.policy.verdicts import Case, Verdict
 from scoring.rules import rules_of
-from scoring.runs import screening
+from scoring.runs.digest import TOPIC as DIGEST
 from scoring.runs.publishing import latest
-from scoring.runs.scores import TOPIC, last_answers
+from scoring.runs.scores import last_answers
 
 CHUNK = 50
 """Workers locked at a time. Their submissions wait meanwhile."""
@@ -58,7 +57,7 @@ def published_case(project: Project, scores: Run, rules: Rules) -> Case:
     # Decisions are read before the workers, so that one made in between shows as a change of the past.
     decided = pasts(project.workers.all())
     workers = list(project.workers.order_by("pk"))
-    return Case(workers, scores.table("answers"), rules, decided, _copying(project, scores, decided))
+    return Case(workers, scores.table("answers"), rules, decided, _suspicions(latest(DIGEST, project), decided))
 
 
 def keep_in_step(project: Project, rules: Rules) -> None:
@@ -71,11 +70,11 @@ def keep_in_step(project: Project, rules: Rules) -> None:
 def _judge(project_id: int, worker_id: int) -> bool:
     """False if something that bears on the verdict changed while it was being reached."""
     grounds = _grounds(project_id, worker_id)
-    project, scores, past = grounds[:3]
+    project, digest, past = grounds[:3]
     worker, rules, decided = project.workers.get(pk=worker_id), rules_of(project), {worker_id: past}
     answers = load_evidence(project, only=worker).assess(rules.settings).answers
     answers = answers[answers["worker_id"] == worker_id]
-    case = Case([worker], answers, rules, decided, _copying(project, scores, decided))
+    case = Case([worker], answers, rules, decided, _suspicions(digest, decided))
     verdicts = replace(case, failing={worker_id: has_earned_pause(worker, answers, rules, past)}).verdicts()
     with transaction.atomic():
         locked = Worker.objects.select_for_update(no_key=True).get(pk=worker_id)
@@ -88,12 +87,15 @@ def _judge(project_id: int, worker_id: int) -> bool:
 def _grounds(project_id: int, worker_id: int) -> tuple[Project, Run | None, Past, dict, int]:
     project = Project.objects.get(pk=project_id)
     past = pasts(project.workers.filter(pk=worker_id)).get(worker_id, Past())
-    return project, latest(TOPIC, project), past, project.policy, project.benchmarks.count()
+    return project, latest(DIGEST, project), past, project.policy, project.benchmarks.count()
 
 
-def _copying(project: Project, scores: Run | None, decided: Mapping[int, Past]) -> dict[int, str]:
-    runs = [run for run in (scores, *screening.published(project)) if run and run.summary.get("copying")]
-    return copying.in_words(project, copying.pooled(run.table("copying") for run in runs), decided) if runs else {}
+def _suspicions(digest: Run | None, decided: Mapping[int, Past]) -> dict[tuple[int, str], str]:
+    """What a run found before a person's latest decision is left out."""
+    rows = digest.table("suspicions").itertuples(index=False) if digest else []
+    return {
+        (worker, kind): text for worker, kind, text, since in rows if since >= decided.get(worker, Past()).looked_at
+    }
 
 
 def _write(workers: Sequence[Worker], verdicts: Mapping[int, Verdict]) -> None:

@@ -1,6 +1,6 @@
 """What has been decided about workers, as far as the policy must respect it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
@@ -18,8 +18,6 @@ class Past:
     """The policy gave the worker their standing."""
     unreviewed: bool = False
     """The last word was the policy's."""
-    reason: str = field(default="", compare=False)
-    """Given for the standing."""
 
 
 def pasts(workers: QuerySet[Worker]) -> dict[int, Past]:
@@ -33,7 +31,7 @@ def pasts(workers: QuerySet[Worker]) -> dict[int, Past]:
             seen=Case(When(by__isnull=False, then=Subquery(before.order_by(-(F("pk") + 0)).values("pk")[:1]))),
         )
         .order_by("worker", "pk")
-        .values_list("pk", "worker", "by", "seen", "old_standing", "standing", "undoes", "reason", named=True)
+        .values_list("pk", "worker", "by", "seen", "old_standing", "standing", "undoes", named=True)
     )
     return {worker: _sum_up(list(own)) for worker, own in groupby(rows, lambda row: row.worker)}
 
@@ -52,5 +50,4 @@ def _sum_up(decisions: list[Any]) -> Past:
         looked_at=max((decision.seen or 0 for decision in kept), default=0),
         policys_own=bool(changes) and not changes[-1].by,
         unreviewed=bool(kept) and not kept[-1].by,
-        reason=changes[-1].reason if changes else "",
     )

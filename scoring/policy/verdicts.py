@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from annotations.models import Role, Standing, Worker
-from annotations.models.people import STOPPED
 from scoring.methods import online, policy
 from scoring.policy.history import Past
 
@@ -55,8 +54,8 @@ class Case:
     """On benchmarks, in order of submission, with the NEEDED columns."""
     rules: policy.Rules
     pasts: Mapping[int, Past]
-    copying: Mapping[int, str]
-    """Why a worker seems to copy."""
+    suspicions: Mapping[tuple[int, str], str]
+    """In words, by worker and kind: copying or disagreement."""
     failing: Mapping[int, bool] = field(default_factory=dict)
     """Whose own answers have just earned a pause. Nobody else is paused."""
 
@@ -76,11 +75,18 @@ class Case:
     def _verdict(self, worker: Worker, overall: Reading, new: Reading) -> Verdict:
         """`new` rests on what no person has seen yet. The policy acts only where that agrees with the whole record."""
         rules, past = self.rules, self.pasts.get(worker.pk, Past())
-        doubts = [overall.reason] * (overall.is_poor and new.is_poor) + [self.copying.get(worker.pk, "")]
+        doubts = [overall.reason] * (overall.is_poor and new.is_poor) + [
+            self.suspicions.get((worker.pk, "copying"), "")
+        ]
         flag = " ".join(filter(None, doubts))
         standing, reason = self._standing(worker, past, overall, new, flag)
-        if standing in STOPPED:
-            flag = RECOVERED if worker.is_stopped and past.unreviewed and overall.action != "pause" else ""
+        # Disagreement is not error: it costs no trust, and says nothing against someone whom gold vouches for.
+        if worker.role == Role.ANNOTATOR and (overall.trust or 0) < rules.trust_at:
+            flag = f"{flag} {self.suspicions.get((worker.pk, 'disagreement'), '')}".strip()
+        if worker.is_stopped:
+            # The policy's pause waits for a person to confirm or lift it.
+            waiting = (flag or overall.reason) if overall.action == "pause" else RECOVERED
+            flag = waiting if past.unreviewed else ""
 
         # Someone who was given another chance is tested as often as a newcomer.
         evidence = new.evidence if overall.is_poor else overall.evidence

@@ -1,7 +1,7 @@
 """Who answered how much, and when. Counting that is too slow for a page."""
 
 import pandas as pd
-from django.db.models import Count, Max, TextField
+from django.db.models import Count, TextField
 from django.db.models.functions import Cast, Left
 
 from annotations.arrays import frame
@@ -19,7 +19,7 @@ def refresh_pace(project: Project) -> None:
 
 def compute_pace(project: Project) -> Results:
     judgments = Judgment.objects.filter(job__in=project.jobs.values("pk"), current=True)
-    workers = frame(judgments.values("worker_id"), "worker_id", judgments=Count("pk"), last_seen=Max("created"))
+    workers = frame(judgments.values("worker_id"), "worker_id", judgments=Count("pk"))
     # Both databases write a time as text in UTC, and cutting that is many times faster than SQLite's date functions.
     timed = judgments.annotate(minute=Left(Cast("created", TextField()), MINUTE)).values("job_id", "hidden", "minute")
     minutes = frame(timed, "job_id", "hidden", "minute", answers=Count("pk"))
@@ -27,5 +27,4 @@ def compute_pace(project: Project) -> Results:
     minutes["time"] = pd.to_datetime(minutes["minute"], format="%Y-%m-%d %H:%M", utc=True).dt.floor("15min")
     times = minutes.astype({"job_id": int, "hidden": bool, "answers": int}).groupby(["time", "job_id", "hidden"])
     workers = workers.astype({"worker_id": int, "judgments": int})
-    workers["last_seen"] = pd.to_datetime(workers["last_seen"], utc=True)
     return Results({"workers": workers, "times": times["answers"].sum().reset_index()})

@@ -5,6 +5,7 @@ from annotations.runner import finish
 from annotations.tasks import request_run, run_group
 from scoring.policy.acting import review_workers
 from scoring.runs.consensus import refresh_consensus
+from scoring.runs.digest import refresh_digest
 from scoring.runs.pace import refresh_pace
 from scoring.runs.scores import refresh_scores
 from scoring.runs.screening import refresh_screening
@@ -19,6 +20,7 @@ def refresh_project(project: Project) -> None:
     for job in project.jobs.select_related("template").order_by("pk"):
         steer_job(job, refresh_consensus(job, scores))
         refresh_screening(job, scores)
+    refresh_digest(project, scores)
     review_workers(project, scores)
 
 

@@ -136,7 +136,12 @@ def _minutes(evidence: Evidence, assessment: Assessment) -> pd.DataFrame:
     which = minutes["question"].to_numpy(np.int64)
     first = np.cumsum([0, *(len(each.units) for each in questions)])
     units = np.concatenate([np.zeros(0, np.int64), *(each.units for each in questions)])
+    option = pd.Series(None, minutes.index, "str")
+    for index, each in enumerate(questions):
+        if each.answers.shape != "sequence":
+            option[which == index] = np.array(each.answers.labels, object)[minutes["start"][which == index]]
     return minutes.drop(columns="unit").assign(
+        option=option,
         template_id=np.array([each.template.pk for each in questions], np.int64)[which],
         question=pd.Categorical(np.array([each.encoded.question["name"] for each in questions], str)[which]),
         unit_id=units[first[which] + minutes["unit"].to_numpy(np.int64)],

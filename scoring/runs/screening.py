@@ -2,11 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from django.db.models import Max
 
 from annotations.arrays import Sheet, load
 from annotations.kinds.vectors import Floats, Vectors
-from annotations.models import Decision, Job, Project
+from annotations.models import Decision, Job
 from scoring.methods.accuracy import compare
 from scoring.methods.telling import telling_units
 from scoring.methods.voting import vote
@@ -32,12 +31,6 @@ def refresh_screening(job: Job, scores: Run) -> None:
         "skill": digest(skill),
     }
     refresh(TOPIC, job.project, job, inputs, lambda: compute_screening(job, skill.set_index("worker_id")["f1"]))
-
-
-def published(project: Project) -> list[Run]:
-    """The latest run of each job."""
-    newest = project.runs.filter(topic=TOPIC).values("job").annotate(newest=Max("pk")).values("newest")
-    return list(Run.objects.filter(pk__in=newest).select_related("job").order_by("job"))
 
 
 def compute_screening(job: Job, skill: pd.Series) -> Results:

@@ -1,0 +1,92 @@
+"""How far a project is, how fast it moves, and when it will be done."""
+
+import datetime as dt
+import math
+from dataclasses import dataclass
+
+import pandas as pd
+from django.utils import timezone
+
+from annotations.jobs import with_progress
+from annotations.models import Job
+from scoring.dashboards.board import Board
+from scoring.runs import consensus
+from scoring.runs.digest import newest
+
+WINDOW = 7
+"""Days over which the pace is taken."""
+DAYS_SHOWN = 30
+HORIZON = 3650
+"""Days. A finish further off than this is no forecast."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Of one job, or of all labelling jobs. A job that every worker answers has no end, so it wants nothing."""
+
+    units: int
+    finished: int
+    wanted: int
+    received: int
+    answers: int
+    per_day: float
+    expected_finish: dt.date | None
+    agreement: float | None
+
+    @property
+    def share(self) -> float | None:
+        return self.received / self.wanted if self.wanted else (1 if self.finished else None)
+
+
+@dataclass(frozen=True)
+class Overview:
+    total: Progress
+    jobs: list[tuple[Job, Progress]]
+    days: pd.DataFrame
+    """date, and the answers on it: `ordinary` and on hidden `benchmarks`."""
+
+
+def overview(board: Board) -> Overview:
+    times = board.table("pace", "times", "time", "job_id", "hidden", "answers")
+    times = times.assign(time=pd.to_datetime(times["time"], utc=True), hidden=times["hidden"].astype(bool))
+    now = pd.Timestamp(timezone.now()).tz_convert(board.project.timezone)
+    answers, first = times.groupby("job_id")["answers"].sum(), times.groupby("job_id")["time"].min()
+    # Work comes in sittings, so less than a day of it says nothing about the pace of a whole day.
+    days = ((now - first) / pd.Timedelta(days=1)).clip(1, WINDOW)
+    recent = times[times["time"] > now - pd.Timedelta(days=WINDOW)]
+    pace = (recent.groupby("job_id")["answers"].sum() / days).dropna()
+    advance = (recent[~recent["hidden"]].groupby("job_id")["answers"].sum() / days).dropna()
+    overlap = {run.job_id: run.summary.get("overlap") for run in newest(board.project, consensus.TOPIC)}
+
+    def measure(jobs: list[Job]) -> Progress:
+        bounded = [vars(job) for job in jobs if job.judgments_per_unit]
+        moving = [job for job in jobs if job.judgments_per_unit and job.state == Job.State.OPEN]
+        wanted, received = (sum(job[name] for job in bounded) for name in ("wanted", "received"))
+        rate = sum(advance.get(job.pk, 0) for job in moving)
+        left = sum(vars(job)["wanted"] - vars(job)["received"] for job in moving) / rate if rate else math.inf
+        agreed = [(overlap[job.pk], answers.get(job.pk, 1)) for job in jobs if overlap.get(job.pk) is not None]
+        return Progress(
+            units=sum(vars(job)["units"] for job in jobs),
+            finished=sum(job["finished"] for job in bounded),
+            wanted=wanted,
+            received=received,
+            answers=int(sum(answers.get(job.pk, 0) for job in jobs)),
+            per_day=float(sum(pace.get(job.pk, 0) for job in jobs)),
+            expected_finish=(now + pd.Timedelta(days=left)).date() if 0 < left < HORIZON else None,
+            agreement=float(sum(a * n for a, n in agreed) / sum(n for _, n in agreed)) if agreed else None,
+        )
+
+    jobs = list(with_progress(board.project.jobs.all()).order_by("pk"))
+    total = measure([job for job in jobs if job.purpose == Job.Purpose.LABELLING])
+    return Overview(total, [(job, measure([job])) for job in jobs], _days(times, board.project.timezone))
+
+
+def _days(times: pd.DataFrame, zone: str) -> pd.DataFrame:
+    """The last days up to the latest answer, those without any included."""
+    day = times["time"].dt.tz_convert(zone).dt.tz_localize(None).dt.normalize()
+    counts = {"ordinary": times["answers"] * ~times["hidden"], "benchmarks": times["answers"] * times["hidden"]}
+    table = pd.DataFrame(counts).groupby(day).sum()
+    if len(table):
+        first = max(table.index[0], table.index[-1] - pd.Timedelta(days=DAYS_SHOWN - 1))
+        table = table.reindex(pd.date_range(first, table.index[-1]), fill_value=0)
+    return table.astype(int).assign(date=table.index.date).reset_index(drop=True)
