@@ -17,6 +17,8 @@ from scoring.methods.telling import telling_benchmarks
 
 BENCHMARKS = 60
 UNITS = 200
+SHORTLIST = 4
+"""The dispatcher draws from this many of the most telling benchmarks that a worker has not met."""
 PILOT = ["expert", "strong", "strong", "average", "average", "average", "weak", "weak", "random", "lazy-threshold"]
 """The first workers of a project, whose answers put the benchmarks in order."""
 
@@ -71,12 +73,16 @@ def careers(pool: Pool, profile: Profile, workers: int, rules: policy.Rules, see
 
     everyone, done = np.arange(workers), np.full(workers, -1)
     replay, rows = online.Trust(workers, rules.settings.remember), []
-    for unit in order:
+    queue = np.tile(order, (workers, 1))
+    for place in range(len(order)):
+        drawn = rng.integers(place, min(place + SHORTLIST, len(order)), workers)
+        queue[everyone, place], queue[everyone, drawn] = queue[everyone, drawn], queue[everyone, place]
         done = done + rng.geometric(policy.benchmark_chances(replay.scores, replay.evidence, rules))
         who = everyone[done < UNITS]
+        unit = queue[who, place]
         cheating = (done[who] >= profile.honest_for) & bool(profile.cheat)
         grade = grades[np.where(cheating, 2, bad_day[who, done[who] // SITTING]), unit * workers + who]
-        replay.add(who, grade, np.full(len(who), pool.idle[unit]), np.full(len(who), pool.difficulty[unit]))
+        replay.add(who, grade, pool.idle[unit], pool.difficulty[unit])
         step = {"worker": who, "done": done[who], "cheating": cheating, "grade": grade}
         rows.append(pd.DataFrame(step | {"trust": replay.scores[who], "evidence": replay.evidence[who]}))
     return pd.concat(rows, ignore_index=True)

@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from annotations import dispatch
 from annotations.errors import BadInput
 from scoring.methods import online
 from scoring.methods.copying import find_copying
 from scoring.methods.policy import CHOICE_RULES, Rules, benchmark_chance, decide, decide_all
 from scoring.methods.simulation import PROFILES, everyone_answers
-from scoring.methods.simulation.trial import careers, choice_pool, curve_pool, outcomes
+from scoring.methods.simulation.trial import SHORTLIST, careers, choice_pool, curve_pool, outcomes
 from scoring.methods.telling import telling_benchmarks, telling_units
 from tests.scoring.methods.by_the_book import Crowd, vectors
 
@@ -76,6 +77,7 @@ def test_the_defaults_stop_cheats_and_spare_honest_workers():
         trials = [careers(make_pool(seed), PROFILES[name], 400, rules, seed) for seed in projects]
         return np.mean([outcomes(trial, rules)["caught_after"] <= within for trial in trials])
 
+    assert SHORTLIST == dispatch.SHORTLIST
     curves, choices = (curve_pool, RULES), (choice_pool, CHOICE_RULES)
     assert min(share(name, 5, *curves) for name in ["all-idle", "all-active", "random"]) >= 0.95
     assert share("turncoat", 6, *curves) >= 0.95

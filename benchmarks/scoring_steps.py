@@ -1,0 +1,59 @@
+"""The steps of `bench_scoring` that need a database: `python -m benchmarks.scoring_steps NAME JSON`."""
+
+import json
+import resource
+import sys
+import time
+import uuid
+
+import requests
+
+from cafed.site import open_database
+
+SPAMMERS = 10
+
+
+def build(**size):
+    from benchmarks import crowded_project
+
+    return crowded_project.build(**size).pk
+
+
+def refresh():
+    """The first run: nothing has been published, and no decision made."""
+    import cafed.runs  # noqa: F401 (a runner has its imports behind it)
+    from annotations.models import Judgment, Project
+    from scoring.runs.project import catch_up
+
+    started = time.perf_counter()
+    catch_up(Project.objects.get())
+    seconds, kilobytes = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return {"seconds": seconds, "gigabytes": kilobytes * 1024 / 1e9, "judgments": Judgment.objects.count()}
+
+
+def decisions(address):
+    """For each spammer, the seconds from sending the deciding answer to the pause being in the database."""
+    from annotations import jobs
+    from annotations.models import Job, Standing, Task, Token, User, Worker
+
+    job, delays = jobs.change_job(Job.objects.get(), judgments_per_unit=4), []
+    for number in range(SPAMMERS):
+        user = User.objects.create_user(f"spammer-{number}")
+        worker = Worker.objects.create(project=job.project, user=user, name=user.username)
+        client, api = requests.Session(), f"{address}/api/v1/projects/{job.project_id}"
+        client.headers["Authorization"] = f"Bearer {Token(user=user, name='benchmark').issue()}"
+        turn = client.post(f"{api}/jobs/{job.pk}/next/").json()
+        pending = Task.objects.filter(group=f"worker {worker.pk}", state__in=["waiting", "running"])
+        while worker.standing != Standing.PAUSED:
+            sent, body = time.perf_counter(), {"key": str(uuid.uuid4()), "answers": {"active": []}}
+            turn = client.post(f"{api}/assignments/{turn['assignment']['id']}/submit/", json=body).json()["next"]
+            while pending.exists():
+                time.sleep(0.02)
+            worker.refresh_from_db()
+        delays.append(time.perf_counter() - sent)
+    return delays
+
+
+if __name__ == "__main__":
+    open_database()
+    print(json.dumps(globals()[sys.argv[1]](**json.loads(sys.argv[2]))))
