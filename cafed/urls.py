@@ -14,6 +14,7 @@ from scoring import urls as scoring_urls
 from scoring.dashboards import urls as dashboard_urls
 from scoring.experiments import urls as experiments_urls
 from scoring.exports import urls as exports_urls
+from scoring.label_imports import urls as label_imports_urls
 from scoring.review import urls as review_urls
 from scoring.studies import urls as studies_urls
 
@@ -25,6 +26,7 @@ AREAS = [
     importing_urls,
     experiments_urls,
     exports_urls,
+    label_imports_urls,
     dashboard_urls,
     review_urls,
     studies_urls,

@@ -1,6 +1,8 @@
+from collections.abc import Callable
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from django.utils.text import capfirst
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -9,10 +11,14 @@ from rest_framework.response import Response
 from annotations.api.base import ProjectViewSet, TimeZone
 from annotations.imports import meters, uploads
 from annotations.models import Upload
-from annotations.readings.types import UNITS
+from annotations.readings.types import CHOICES, UNITS
 
-DATE_ORDERS = {"dmy": "Day first (31/12/2021)", "mdy": "Month first (12/31/2021)"}
 FROM_FILE = {"blank": "As the file shows"}
+
+
+def reading_choice(option: str, **texts: Any) -> serializers.ChoiceField:
+    choices = [(value, capfirst(meaning)) for value, meaning in CHOICES[option].items()]
+    return serializers.ChoiceField(choices, required=False, allow_blank=True, style=FROM_FILE, **texts)
 
 
 class FilesSerializer(serializers.Serializer):
@@ -41,13 +47,9 @@ class ReadingOptionsSerializer(serializers.Serializer):
         help_text="For channels whose file names none.",
         style=FROM_FILE,
     )
-    date_order = serializers.ChoiceField(
-        list(DATE_ORDERS.items()),
-        required=False,
-        allow_blank=True,
-        help_text="For dates such as 04/03/2021.",
-        style=FROM_FILE,
-    )
+    date_order = reading_choice("date_order", help_text="For dates such as 04/03/2021.")
+    decimal = reading_choice("decimal", label="Decimal mark", help_text="For numbers such as 1,234.")
+    logged = reading_choice("logged", help_text="Whether a long wait between rows is a gap.")
     household = serializers.CharField(
         max_length=200, required=False, allow_blank=True, help_text="The home that all these channels belong to."
     )
@@ -82,36 +84,50 @@ class UploadViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.Des
         uploads.discard(instance)
 
 
-class Uploads(UploadViewSet):
-    """Meter files. Send them, poll until `state` is `ready`, check the preview, and confirm."""
+class PreviewedUploads(UploadViewSet):
+    """Send the files, poll until `state` is `ready`, check the preview, and confirm."""
 
-    queryset = Upload.objects.filter(content="readings").select_related("task").order_by("-created")
+    content: str
+    tasks: Any
+    """The module that has `request_preview` and `request_import` for this content."""
+    new_serializer: type[serializers.Serializer]
+    options_serializer: type[serializers.Serializer]
 
-    @extend_schema(request={"multipart/form-data": NewUploadSerializer}, responses={201: UploadSerializer})
     def create(self, request: Request, **ids: Any) -> Response:
-        options = self.valid(NewUploadSerializer)
-        begin = meters.request_import if options.pop("confirm") else meters.request_preview
-        upload = uploads.receive(self.member, options.pop("files"), options.pop("paths"), options=options)
-        begin(upload)
+        options = self.valid(self.new_serializer)
+        begin = self.tasks.request_import if options.pop("confirm") else self.tasks.request_preview
+        files, paths = options.pop("files"), options.pop("paths")
+        begin(upload := uploads.receive(self.member, files, paths, options=options, content=self.content))
         return Response(UploadSerializer(upload).data, status=201)
 
-    @extend_schema(request=ReadingOptionsSerializer, responses={202: UploadSerializer})
     @action(["POST"], detail=True)
     def preview(self, request: Request, **ids: Any) -> Response:
         """Read the files again with other options."""
-        upload = self._with_options()
-        meters.request_preview(upload)
-        return Response(UploadSerializer(upload).data, status=202)
+        return self._begin(self.tasks.request_preview)
 
-    @extend_schema(request=ReadingOptionsSerializer, responses={202: UploadSerializer})
     @action(["POST"], detail=True)
     def confirm(self, request: Request, **ids: Any) -> Response:
-        """Import the files, and make a job of the new days."""
-        upload = self._with_options()
-        meters.request_import(upload)
+        """Import the files."""
+        return self._begin(self.tasks.request_import)
+
+    def _begin(self, request_task: Callable[[Upload], object]) -> Response:
+        upload = self.get_object()
+        upload.options |= self.valid(self.options_serializer, partial=True)
+        request_task(upload)
         return Response(UploadSerializer(upload).data, status=202)
 
-    def _with_options(self) -> Upload:
-        upload = self.get_object()
-        upload.options |= self.valid(ReadingOptionsSerializer, partial=True)
-        return upload
+
+def documented(viewset: type[PreviewedUploads]) -> Any:
+    """Puts the viewset's own serializers into the API's schema."""
+    with_options = extend_schema(request=viewset.options_serializer, responses={202: UploadSerializer})
+    create = extend_schema(request={"multipart/form-data": viewset.new_serializer}, responses={201: UploadSerializer})
+    return extend_schema_view(create=create, preview=with_options, confirm=with_options)(viewset)
+
+
+@documented
+class Uploads(PreviewedUploads):
+    """Meter files. Send them, poll until `state` is `ready`, check the preview, and confirm. New days become a job."""
+
+    content, tasks = "readings", meters
+    new_serializer, options_serializer = NewUploadSerializer, ReadingOptionsSerializer
+    queryset = Upload.objects.filter(content=content).select_related("task").order_by("-created")

@@ -46,7 +46,7 @@ def run_import(task: Task, upload_id: str) -> None:
     chosen = targets(upload.project, reading.series, upload.options)
     if not (chosen := [target for target in chosen if target.include]):
         raise BadInput("No channel is ticked, so there is nothing to import.")
-    notes = [*reading.notes, *(f"{column.name} was left out: {column.reason}" for column in reading.left_out)]
+    notes = [*reading.notes, *reading.left_out_notes]
     activity = Activity.objects.create(
         project=upload.project,
         verb="import readings",
@@ -87,6 +87,8 @@ def _read(upload: Upload, progress: Callable[[float], None]) -> Reading:
         timezone=chosen.get("timezone") or upload.project.timezone,
         unit=chosen.get("unit") or None,
         date_order=chosen.get("date_order") or None,
+        decimal=chosen.get("decimal") or None,
+        logged=chosen.get("logged") or None,
         units={channel["key"]: channel["unit"] for channel in chosen.get("channels", []) if channel.get("unit")},
     )
     return readings.read(uploads.stored_paths(upload), options, progress)

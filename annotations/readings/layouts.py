@@ -78,7 +78,11 @@ def _ukdale_header(table: Table, companions: Companions) -> list[str]:
 
 def _tracebase_header(table: Table, _: Companions) -> list[str]:
     folder = table.source.path.parent.name
-    kind = folder if folders(table.source) or appliance_of(folder) else "device"
+    kind = (
+        folder
+        if folders(table.source) or appliance_of(folder) or table.source.path.parent.parent.name.endswith("complete")
+        else "device"
+    )
     return ["time", f"{kind} {stem(table.source).split('_')[1]}", "mean over 8 s"]
 
 
@@ -162,6 +166,12 @@ LAYOUTS = [
         columns="timestamp,a_total_act_energy",
         units={"total_act(_ret)?_energy": "Wh"},
         leave_out={"fund_|_max_|_min_|react|aprt": "a statistic beside the energy"},
+    ),
+    Layout(
+        "CAFED's own export",
+        columns="household,channel,time,local_time,label",
+        keys=["household", "channel"],
+        ignore=["worker", "label", "share", "probability", "judgments", "source"],
     ),
     Layout("TRAINSET", columns="series,timestamp,value,label", keys=["series"], ignore=["label"]),
 ]

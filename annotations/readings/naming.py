@@ -23,12 +23,13 @@ def stem(source: Source) -> str:
 
 def folders(source: Source) -> list[str]:
     """The folders below the one that was asked for. Those above it are where the files happen to lie."""
-    return list(source.path.parts[-len(PurePosixPath(source.name).parts) : -1])
+    below = list(source.path.parts[-len(PurePosixPath(source.name).parts) : -1])
+    return below[1:] if below[:1] == [source.root] else below
 
 
 def household_of(source: Source, data_set: str = "") -> str:
     """`House 2` for a file or folder such as CLEAN_House2.csv or house_2, after the data set if that is known."""
-    names = [stem(source), *reversed(folders(source)), source.path.parent.name]
+    names = [stem(source), *reversed(folders(source)), source.root, source.path.parent.name]
     match = next(filter(None, map(_HOUSE.search, names)), None)
     if not match:
         return ""
@@ -42,5 +43,9 @@ def household_of(source: Source, data_set: str = "") -> str:
 
 def subject_of(source: Source, sheet: str = "") -> str:
     """The path without what only tells one period from the next: `fridge` for fridge/2021-05.csv."""
-    parts = [_PERIOD.sub("", part) for part in [*folders(source), stem(source), sheet]]
-    return " ".join(dict.fromkeys(filter(None, (re.sub(r"[-_. ]{2,}", " ", part).strip("-_. ") for part in parts))))
+    parts = filter(None, map(without_period, [*folders(source), stem(source), sheet]))
+    return " ".join(dict.fromkeys(parts)) or without_period(source.root)
+
+
+def without_period(name: str) -> str:
+    return re.sub(r"[-_. ]{2,}", " ", _PERIOD.sub("", name)).strip("-_. ")

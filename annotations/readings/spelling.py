@@ -23,7 +23,7 @@ def _cells(meter: MeterTable, columns: Sequence[int]) -> Iterator[pa.Array]:
         yield from (batch.columns[index] for index in columns)
 
 
-def _proven_order(first: Ints, second: Ints) -> str | None:
+def proven_order(first: Ints, second: Ints) -> str | None:
     days_first, days_second = ((a > 12) & (a <= 31) & (b <= 12) for a, b in [(first, second), (second, first)])
     if days_first.any() or days_second.any():
         return "dmy" if days_first.sum() >= days_second.sum() else "mdy"
@@ -39,7 +39,7 @@ class DateOrders:
     def day_first(self, meter: MeterTable, first: Ints, second: Ints, spelling: Spelling) -> bool:
         if spelling.digits["year"][1] - spelling.digits["year"][0] == 2:
             self._notes.add("The last two digits of each date are taken as the year in {about}.", meter.table.name)
-        proven = _proven_order(first, second)
+        proven = proven_order(first, second)
         order = self._option or self._own.get(meter) or proven or meter.layout.date_order
         if proven and proven != order:
             raise Undecided(
@@ -58,7 +58,7 @@ class DateOrders:
 
     def _search(self, meter: MeterTable) -> str | None:
         def look(first: Ints, second: Ints, _: Spelling) -> bool:
-            self._own[meter] = self._own[meter] or _proven_order(first, second)
+            self._own[meter] = self._own[meter] or proven_order(first, second)
             return True
 
         if meter not in self._own:

@@ -1,4 +1,4 @@
-"""Opens tables as people really save them: text with any separator, Excel or Parquet; loose, packed or in folders."""
+"""Opens tables as people really save them: text with any separator, Excel, Parquet or JSON Lines, loose or packed."""
 
 from annotations.tabular.frames import read_table, to_frame
 from annotations.tabular.opening import open_tables

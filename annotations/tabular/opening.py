@@ -12,6 +12,10 @@ def open_tables(source: Source, find_header: FindHeader = first_full_row) -> lis
         from annotations.tabular.parquet import open_parquet
 
         return [open_parquet(source)]
+    if magic.startswith((b'{"', b'{ "')):
+        from annotations.tabular.json_lines import open_json_lines
+
+        return [open_json_lines(source)]
     if magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
         from annotations.tabular.workbook import sheets
 

@@ -5,12 +5,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from annotations.errors import BadInput
 from annotations.tabular.sources import Source, check_unpacked
-from annotations.tabular.table import Batch, Table, check_width
+from annotations.tabular.table import Batch, Table, as_type, check_width
 
 BATCH_CELLS = 1 << 20
 SAMPLE_ROWS = 200
@@ -25,7 +24,7 @@ class ParquetTable(Table):
             names, done = file.schema_arrow.names, 0
             for batch in file.iter_batches(BATCH_CELLS // len(types), columns=[names[index] for index in types]):
                 done += len(batch)
-                columns = {index: _as(batch[names[index]], kind) for index, kind in types.items()}
+                columns = {index: as_type(batch[names[index]], kind) for index, kind in types.items()}
                 yield Batch(columns, done / file.metadata.num_rows)
 
 
@@ -39,7 +38,7 @@ def open_parquet(source: Source) -> ParquetTable:
         unpacked = 4 * facts.num_rows * len(names)
         check_unpacked(source.name, unpacked, unpacked)
         first = next(file.iter_batches(SAMPLE_ROWS), None)
-        columns = [_as(cells, pa.string()).to_pylist() for cells in first.columns] if first else []
+        columns = [as_type(cells, pa.string()).to_pylist() for cells in first.columns] if first else []
     header = ["" if name.startswith("__index_level_") else name.strip() for name in names]
     return ParquetTable(source, header, [list(row) for row in zip(*columns, strict=True)], [header])
 
@@ -51,15 +50,3 @@ def _opened(source: Source) -> Iterator[pq.ParquetFile]:
             yield pq.ParquetFile(file, pre_buffer=False)
         except pa.ArrowException as error:
             raise BadInput(f"{source.name} cannot be read as Parquet ({error}).") from error
-
-
-def _as(cells: pa.Array, kind: pa.DataType) -> pa.Array:
-    if pa.types.is_timestamp(kind):
-        if pa.types.is_timestamp(cells.type):
-            return cells
-    elif kind != pa.string() and (pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type)):
-        return cells
-    if pa.types.is_nested(cells.type):
-        return pa.array(["" if cell is None else str(cell) for cell in cells.to_pylist()], pa.string())
-    text = pc.utf8_trim_whitespace(cells.cast(pa.string()))
-    return text.fill_null("") if text.null_count else text

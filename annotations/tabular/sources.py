@@ -7,9 +7,10 @@ import lzma
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -32,6 +33,8 @@ class Source:
     size: int
     """Bytes as stored, before any gzip is undone."""
     stored: Callable[[], IO[bytes]]
+    root: str = ""
+    """The name of the folder or zip that it lies in, if only that one was asked for."""
 
     @contextmanager
     def open(self) -> Iterator["Stream"]:
@@ -98,11 +101,16 @@ def find_sources(paths: Iterable[Path]) -> list[Source]:
     """Every file in these files, folders and zips, once. Hidden files and a Mac's or Excel's leavings are passed by."""
     found: dict[PurePosixPath, Source] = {}
     total = 0
+    paths = list(dict.fromkeys(Path(path).resolve() if Path(path).is_dir() else Path(path) for path in paths))
+    names = Counter(path.name for path in paths)
     for path in paths:
-        for source in (member for file in _files(Path(path)) for member in _members(file, depth=0)):
+        name = f"{path.resolve().parent.name}/{path.name}" if names[path.name] > 1 else path.name
+        for source in (member for file in _files(path, name, len(paths) == 1) for member in _members(file, depth=0)):
+            if len(paths) == 1 and source.name != name:
+                source = replace(source, root=without_packing(name))
             total += 0 if source.path in found else source.size
             found.setdefault(source.path, source)
-            check_unpacked(Path(path).name, total, total)
+            check_unpacked(name, total, total)
             if len(found) > limits.FILES:
                 raise BadInput(f"There are more than {limits.FILES:,} files. Take them in several parts.")
     return list(found.values())
@@ -117,14 +125,14 @@ def without_packing(name: str) -> str:
     return _PACKED_SUFFIX.sub("", name)
 
 
-def _files(path: Path) -> Iterator[Source]:
+def _files(path: Path, called: str, alone: bool) -> Iterator[Source]:
     if not path.exists():
         raise BadInput(f"{path.name} does not exist.")
     if not path.is_dir():
-        yield loose_file(path)
+        yield loose_file(path, called)
         return
     for name in _in_order(file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file()):
-        yield loose_file(path / name, name)
+        yield loose_file(path / name, name if alone else f"{called}/{name}")
 
 
 def _in_order(names: Iterable[str]) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from annotations.errors import BadInput
 from annotations.tabular import limits
@@ -48,6 +49,19 @@ class Table(ABC):
         self, types: Mapping[int, pa.DataType], missing: Sequence[str] = ("",), decimal: str = "."
     ) -> Iterator[Batch]:
         """The columns in `types`, piece by piece in the file's order. `missing` and `decimal` apply to numbers."""
+
+
+def as_type(cells: pa.Array, kind: pa.DataType) -> pa.Array:
+    """A column that has a type of its own, as a Batch holds it."""
+    if pa.types.is_timestamp(kind):
+        if pa.types.is_timestamp(cells.type):
+            return cells
+    elif kind != pa.string() and (pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type)):
+        return cells
+    if pa.types.is_nested(cells.type):
+        return pa.array(["" if cell is None else str(cell) for cell in cells.to_pylist()], pa.string())
+    text = pc.utf8_trim_whitespace(cells.cast(pa.string()))
+    return text.fill_null("") if text.null_count else text
 
 
 def check_width(name: str, columns: int) -> None:

@@ -53,13 +53,13 @@ class TextTable(Table):
     ) -> Iterator[Batch]:
         with ThreadPoolExecutor(THREADS) as pool:
             ahead: deque[Future[Batch]] = deque()
-            for block, share in self._blocks():
+            for block, share in self.blocks():
                 ahead.append(pool.submit(lambda b, s: Batch(self._parse(b, types, missing, decimal), s), block, share))
                 if len(ahead) > THREADS:
                     yield ahead.popleft().result()
             yield from (batch.result() for batch in ahead)
 
-    def _blocks(self) -> Iterator[tuple[memoryview, float]]:
+    def blocks(self) -> Iterator[tuple[memoryview, float]]:
         """Whole rows of data, in UTF-8."""
         decoder = codecs.getincrementaldecoder(self.encoding)(errors="replace")
         above = re.compile(rb"(?:[^\r\n]*+(?:\r\n|\r|\n|\Z)){%d}" % self.lines_above)

@@ -2,19 +2,16 @@ from pathlib import Path
 
 import click
 
-from annotations.readings.types import UNITS
 from cafed.acting import open_project, project_option, run_task
 from cafed.console import existing_path, tell
+from cafed.meter_options import reading_options
 
 
 @click.command("import")
 @click.argument("paths", nargs=-1, required=True, type=existing_path)
 @project_option
 @click.option("--timezone", help="Where days start at midnight. By default, the project's zone.")
-@click.option(
-    "--unit", type=click.Choice(list(UNITS), case_sensitive=False), help="For channels whose file names none."
-)
-@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="For dates such as 04/03/2021.")
+@reading_options
 @click.option("--household", help="The home that all these channels belong to.")
 def command(paths: tuple[Path, ...], project: str | None, **options: str | None) -> None:
     """Import meter files into a project, and make a job of the new days."""

@@ -5,19 +5,15 @@ from typing import IO, Any
 import click
 
 from annotations.readings import read
-from annotations.readings.types import CHOICES, UNITS, Options, Undecided
+from annotations.readings.types import Options, Undecided
 from cafed.console import existing_path, out_option, progress_bar, tell
+from cafed.meter_options import reading_options
 
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=existing_path)
 @click.option("--timezone", help="Whose days to cut, such as Europe/London.  [default: UTC]")
-@click.option("--unit", type=click.Choice(list(UNITS)), help="For columns whose file names none.  [default: W]")
-@click.option(
-    "--date-order", type=click.Choice(list(CHOICES["date_order"])), help="Whether 04/03 is in March or April."
-)
-@click.option("--decimal", type=click.Choice(list(CHOICES["decimal"])), help="The decimal mark, if 1,234 leaves doubt.")
-@click.option("--logged", type=click.Choice(list(CHOICES["logged"])), help="Whether a long wait between rows is a gap.")
+@reading_options
 @out_option
 def command(paths: tuple[Path, ...], out: IO[str], **options: Any) -> None:
     """List the days that importing these meter files would create."""

@@ -34,7 +34,7 @@ def tasks(selection: Selection) -> Iterator[dict[str, Any]]:
             if (answer := answers.get(selection.curve_question)) is not None:
                 # Label Studio refuses a `completed_by` who is not one of its own users.
                 name = selection.worker_names[worker]
-                regions = [region | {"meta": {"text": [name]}} for region in _regions(answer)]
+                regions = [region | {"meta": {"text": [f"by {name}"]}} for region in _regions(answer)]
                 annotations[unit].append({"worker": name, "lead_time": seconds, "result": regions})
         known = labels.reindex(part)
         for unit, day, label, source in zip(part, load_days(part), parsed_labels(known), known["source"], strict=True):

@@ -191,6 +191,15 @@ def test_a_plain_column_is_named_after_its_file_without_the_period(read_files):
     assert {name: len(days) for name, days in result.days.items()} == {"fridge power": 2, "kettle power": 1}
 
 
+@pytest.mark.parametrize("given", [["fridge", "kettle"], ["fridge/2021-05.csv", "kettle/2021-05.csv"], ["fridge"]])
+def test_folders_that_are_given_by_themselves_name_their_channels(tmp_path, given):
+    for name in "fridge", "kettle":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "2021-05.csv").write_text("\n".join(rows("time,power", "5")))
+    found = read([tmp_path / name for name in given], Options()).series
+    assert [series.name for series in found] == ["fridge power", "kettle power"][: len(given)]
+
+
 def test_files_that_disagree_about_a_channel_are_households_and_files_that_overlap_are_not(read_files):
     result = read_files({"smith.csv": rows("time,tv", "5"), "jones.csv": rows("time,tv", "9")})
     assert firsts(result) == {"smith tv": 5, "jones tv": 9}

@@ -92,6 +92,7 @@ SAVED = {
     "Excel": workbook([["Kitchen"], [], ["time", "kettle"], *zip(TIMES, WATTS, strict=True)]),
     "Excel, apart": workbook([["day", "at", "kettle"], *((t.date(), t.time(), WATTS[TIMES.index(t)]) for t in TIMES)]),
     "Excel, unsplit": workbook([[row.replace(",", ";")] for row in CLEAN]),
+    "JSON Lines": [f'{{"time": "{t.isoformat()}+02:00", "kettle": {w}}}' for t, w in zip(TIMES, WATTS, strict=True)],
     "Parquet": FRAME.to_parquet(),
     "Parquet with a zone": FRAME.tz_localize("Asia/Kolkata").to_parquet(),
 }

@@ -123,4 +123,4 @@ def test_one_far_off_cell_in_a_workbook_is_refused_before_it_is_loaded(tmp_path)
 def test_a_folder_gives_each_file_once_in_counting_order(tmp_path):
     for name in ["day10.csv", "day2.csv", ".hidden"]:
         (tmp_path / name).write_text(CLEAN)
-    assert [source.name for source in find_sources([tmp_path, tmp_path / "day2.csv"])] == ["day2.csv", "day10.csv"]
+    assert [source.path.name for source in find_sources([tmp_path, tmp_path / "day2.csv"])] == ["day2.csv", "day10.csv"]

@@ -1,0 +1,82 @@
+"""What the files say, before it is placed on the project's days."""
+
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from annotations.errors import BadInput
+from annotations.readings.arrays import Ints, Mask
+from annotations.readings.limits import MINUTE
+from annotations.readings.numbers import parse_numbers
+from annotations.readings.spelling import proven_order
+from annotations.readings.times import WALL, Spelling, from_unix, parse_times
+from annotations.readings.types import CHOICES, Undecided
+
+IDLE_WORDS = {"", "0", "0.0", "false", "no", "off", "idle", "inactive", "standby", "none"}
+UNKNOWN_WORDS = {"unanswered", "no reading"}
+IDLE, ACTIVE, UNKNOWN = range(3)
+
+
+class Speaker(NamedTuple):
+    """One worker on one channel, each named as the file has it. Any of the three may be empty."""
+
+    household: str
+    channel: str
+    worker: str
+
+    @property
+    def series(self) -> str:
+        return f"{self.household} {self.channel}".strip()
+
+
+@dataclass
+class Said:
+    spans: list[Ints] = field(default_factory=list)
+    """Each (n, 4): start and end in milliseconds, IDLE or ACTIVE, and 1 if these are wall-clock times."""
+    whole_days: bool = False
+    """Only what is active is listed, so the rest of each day that has a span is idle."""
+    days: dict[dt.date, tuple[int | None, list[list[int]]]] = field(default_factory=dict)
+    """Answers given by day: its length, if that is stated, and the active minutes."""
+
+    def add(self, start: Ints, end: Ints, state: Ints, on_wall: Mask) -> None:
+        self.spans.append(np.column_stack([start, end, state, on_wall])[state != UNKNOWN])
+
+
+class Statements:
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        self.by_speaker: dict[Speaker, Said] = defaultdict(Said)
+        self.labels: Counter[str] = Counter()
+        """How often each label occurs."""
+        self._active = {label.casefold() for label in options["active"]} - {""} if options.get("active") else None
+        self._order: str | None = options.get("date_order")
+
+    def state_of(self, label: str, count: int = 1) -> int:
+        if label.casefold() in UNKNOWN_WORDS:
+            return UNKNOWN
+        self.labels[label] += count
+        return ACTIVE if self.is_active(label) else IDLE
+
+    def is_active(self, label: str) -> bool:
+        return label.casefold() not in IDLE_WORDS if self._active is None else label.casefold() in self._active
+
+    def times(self, file: str, cells: pa.Array) -> tuple[Ints, Mask]:
+        """In milliseconds, and which of them are on the wall clock and not instants."""
+        stamps = parse_times(cells, lambda *fields: self._day_first(file, *fields))
+        if not stamps.valid.any():
+            numbers = parse_numbers(cells, ".", lambda cell: ".")[0]
+            stamps = from_unix(np.where(numbers > 6e8, numbers, np.nan))
+        if not stamps.valid.all():
+            raise BadInput(f"{file}: {cells[int(stamps.valid.argmin())].as_py()!r:.60} is not a date and time.")
+        return stamps.wall - np.where(stamps.offset < WALL, stamps.offset * MINUTE, 0), stamps.offset == WALL
+
+    def _day_first(self, file: str, first: Ints, second: Ints, spelling: Spelling) -> bool:
+        self._order = self._order or proven_order(first, second)
+        if not self._order and spelling.words["mark"] != "." and (first != second).any():
+            message = f"Day and month cannot be told apart in {file}. Choose the date order: dmy or mdy."
+            raise Undecided(message, "date_order", CHOICES["date_order"])
+        return self._order != "mdy"
