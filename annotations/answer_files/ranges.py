@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from annotations.errors import BadInput
 from annotations.kinds.vectors import Ints, Ranges
 
+CHUNK = 50_000
 LONGEST = 100_000_000
 RANGE = r"\d{1,12}\s*[-–—−]\s*\d{1,12}"
 _PAIR = r"[\[(]\s*\d{1,12}\s*,\s*\d{1,12}\s*[\])]"
@@ -41,11 +42,9 @@ def parse_ranges(cells: pd.Series, length: Ints, where: Where) -> Ranges:
             f"{where(row)}: {cells.iloc[row]!r:.60} is not a list of ranges such as 13-22 91-113. "
             "If a spreadsheet turned a range into a date, format the column as text."
         )
-    words = pc.split_pattern(pa.array(cells.str.replace(r"[^0-9]+", " ", regex=True)), " ")
-    numbers, owner = pc.list_flatten(words), pc.list_parent_indices(words).to_numpy()
-    filled = pc.not_equal(numbers, "")
-    edges = numbers.filter(filled).cast(pa.int64()).to_numpy()
-    rows, start, end = owner[np.asarray(filled)][::2].astype(np.int64), edges[::2], edges[1::2]
+    parts = [_numbers(cells.iloc[first : first + CHUNK], first) for first in range(0, len(cells), CHUNK)]
+    owner, edges = map(np.concatenate, zip(*parts, strict=True))
+    rows, start, end = owner[::2], edges[::2], edges[1::2]
     for at in np.flatnonzero((start >= end) | (end > length[rows]))[:1]:
         fault = "must end after it starts" if start[at] >= end[at] else f"goes past the length, {length[rows[at]]}"
         raise BadInput(f"{where(rows[at])}: the range {start[at]}-{end[at]} {fault}.")
@@ -55,3 +54,12 @@ def parse_ranges(cells: pd.Series, length: Ints, where: Where) -> Ranges:
     opens = start > np.append(-1, reach)[:-1]
     closes = np.roll(opens, -1)
     return Ranges(rows[opens], (start - origin)[opens], (reach - origin)[closes])
+
+
+def _numbers(cells: pd.Series, first_row: int) -> tuple[Ints, Ints]:
+    """Every number in the cells, beside its row."""
+    words = pc.split_pattern(pa.array(cells.str.replace(r"[^0-9]+", " ", regex=True)), " ")
+    numbers = pc.list_flatten(words)
+    filled = pc.not_equal(numbers, "")
+    rows = pc.list_parent_indices(words).filter(filled).cast(pa.int64()).to_numpy()
+    return rows + first_row, numbers.filter(filled).cast(pa.int64()).to_numpy().copy()

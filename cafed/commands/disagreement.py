@@ -29,8 +29,10 @@ def command(
     ANSWERS are tables with a unit, a worker and an answer, or CrowdFlower, Mechanical Turk or Label Studio exports.
     Writes units.csv, workers.csv, labels.csv, similarity.csv, soft_labels.csv and summary.csv.
     """
+    import pyarrow.csv
+
     from annotations.errors import BadInput
-    from annotations.spreadsheet import write_csv
+    from annotations.spreadsheet import inert, write_csv
     from crowdtruth.metrics import disagreement
 
     tables = {
@@ -55,6 +57,9 @@ def command(
         out.mkdir(parents=True, exist_ok=True)
         for name, path in tables.items():
             table = getattr(report, name)
+            if name == "soft_labels":  # It can have millions of rows, which Arrow writes ten times as fast.
+                pyarrow.csv.write_csv(pyarrow.Table.from_pandas(inert(table), preserve_index=False), path)
+                continue
             with path.open("w", encoding="utf-8", newline="") as file:
                 write_csv(table.reset_index(allow_duplicates=True) if name == "similarity" else table, file)
     except OSError as error:

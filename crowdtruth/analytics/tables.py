@@ -57,7 +57,7 @@ class Units(ViewTable):
         if not self.view.has_labels:
             bar = '<rect x="{}" width="{}" height="1" opacity="{}"/>'
             bars = format_html_join(
-                "", bar, ((each.start, each.end - each.start, f"{each.share:.2f}") for each in cells)
+                "", bar, ((each.start, each.end - each.start, f"{each.share:.2f}") for each in cells if each.votes)
             )
             svg = '<svg class="stretches" viewBox="0 0 {} 1" preserveAspectRatio="none"><title>{}</title>{}</svg>'
             return format_html(svg, record["length"], "The share of workers who marked each stretch", bars)

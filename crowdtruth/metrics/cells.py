@@ -69,6 +69,9 @@ class Cells:
         """(judgments, cells) W."""
         self.judgments: Ints = np.bincount(answers.unit, minlength=self.units)
         """(units,)"""
+        idle = (votes == 0) & (pieces.width > 0) & (self.judgments[pieces.unit] > 0)
+        self.unmarked = Ranges(pieces.unit[idle], pieces.start[idle], pieces.end[idle])
+        """What nobody marked on the units that were answered; a row is a unit."""
         self.columns: Floats = self.per_unit(self.width) if answers.shape == "open" else pieces.per_unit(pieces.width)
         """(units,) How many yes/no decisions a worker takes there."""
 

@@ -20,6 +20,7 @@ from scoring.methods.agreement import alpha, on_column, overlap
 MOST_COMPARISONS = 400_000_000
 MOST_SIMILAR = 200
 """The similarity matrix holds at most this many labels, the most frequent. Ambiguity looks at all of them."""
+NO_JUDGMENTS = "No judgments are left to measure."
 LABEL_COLUMNS = ["label", "aqs", "ambiguity", "most_similar", "clarity", "frequency", "picks"]
 
 
@@ -33,7 +34,7 @@ class Report:
     similarity: pd.DataFrame
     """The causal power of each row's label on each column's."""
     soft_labels: pd.DataFrame
-    """One row for each label that anyone picked on a unit; in a sequence, for each marked stretch."""
+    """One row for each label that anyone picked on a unit; in a sequence, for each stretch."""
     distance: Floats
     """(judgments,) Each judgment's cosine distance from the others on its unit."""
     alpha: float | None
@@ -61,7 +62,7 @@ def measure(answers: Vectors, units: Sequence[Any], workers: Sequence[Any], seco
     `units` and `workers` are their names, and `seconds` is how long each judgment took.
     """
     if not len(answers):
-        raise BadInput("No judgments are left to measure.")
+        raise BadInput(NO_JUDGMENTS)
     comparisons = np.bincount(answers.unit)[answers.unit] @ np.maximum(
         np.bincount(answers.marks.row, minlength=len(answers)), 1
     )
@@ -70,27 +71,28 @@ def measure(answers: Vectors, units: Sequence[Any], workers: Sequence[Any], seco
             f"Comparing every mark with every other judgment on its unit takes {comparisons:,} comparisons, and the "
             f"limit is {MOST_COMPARISONS:,}. Measure fewer units at a time."
         )
+    # Before the cells are built, so that the two never hold their memory at once.
+    agreement, overlaps = alpha(answers), overlap(answers) if answers.shape == "sequence" else None
     cells = Cells(without_unused(answers) if answers.shape == "open" else answers)
     scores, distance, names = quality(cells), distances(cells), pd.Index(units)
     labels, similarity = _labels(cells, scores)
     return Report(
-        units=_units(answers, cells, scores, names),
+        units=_units(cells, scores, overlaps, names),
         workers=_workers(answers, cells, scores, distance, seconds, pd.Index(workers)),
         labels=labels,
         similarity=similarity,
         soft_labels=_soft_labels(answers, cells, scores, names),
         distance=distance,
-        alpha=alpha(answers),
+        alpha=agreement,
         notes=[]
         if scores.settled
         else [f"The 2.0 scores were still moving after {MOST_ROUNDS} rounds; those of the last are given."],
     )
 
 
-def _units(answers: Vectors, cells: Cells, scores: Quality, names: pd.Index) -> pd.DataFrame:
-    if answers.shape == "sequence":
-        clarity = overlap(answers)
-    else:
+def _units(cells: Cells, scores: Quality, overlaps: Floats | None, names: pd.Index) -> pd.DataFrame:
+    clarity = overlaps
+    if clarity is None:
         clarity = np.zeros(cells.units)
         np.maximum.at(clarity, cells.unit, cells.unit_label_scores())
     table = pd.DataFrame({"unit": names, "uqs": scores.uqs, "clarity": clarity, "judgments": cells.judgments})
@@ -145,21 +147,27 @@ def _labels(cells: Cells, scores: Quality) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def _soft_labels(answers: Vectors, cells: Cells, scores: Quality, names: pd.Index) -> pd.DataFrame:
+    unit, start, end = cells.unit, cells.column, cells.column + cells.width.astype(np.int64)
+    values = [cells.votes, cells.unit_label_scores(), scores.uas]
     place: dict[str, Any]
     if answers.shape == "sequence":
-        place = {"start": cells.column, "end": cells.column + cells.width.astype(np.int64)}
+        # Stretches that nobody marked are listed, so that an idle day differs from an unanswered one. The nothing
+        # column, which lies past the unit's end, is not.
+        rest, zero = cells.unmarked, np.zeros(len(cells.unmarked.row))
+        unit, start, end = np.append(unit, rest.row), np.append(start, rest.start), np.append(end, rest.end)
+        order = np.argsort(unit * (answers.length.max() + 1) + start, kind="stable")
+        order = order[(start < answers.length[unit])[order]]
+        more = [zero, zero, np.where(cells.judgments[rest.row] > 1, 0, np.nan)]
+        unit, values = unit[order], [np.append(*both)[order] for both in zip(values, more, strict=True)]
+        place = {"start": start[order], "end": np.minimum(end[order], answers.length[unit])}
     else:
-        place = {"label": pd.Index(cells.answers.labels, dtype="str")[cells.column]}
-    table = pd.DataFrame(
-        {
-            "unit": names[cells.unit],
-            **place,
-            "votes": cells.votes.astype(np.int64),
-            "share": cells.votes / cells.judgments[cells.unit],
-            "agreement": on_column(cells.votes, cells.judgments[cells.unit]),
-            "unit_annotation_score": cells.unit_label_scores(),
-            "uas": scores.uas,
-        }
-    )
-    # The nothing column of a sequence is no stretch of the unit.
-    return table[(cells.column < answers.length[cells.unit]) | (answers.shape != "sequence")].reset_index(drop=True)
+        place = {"label": pd.Index(cells.answers.labels, dtype="str")[start]}
+    votes, score, uas = values
+    columns = {
+        "votes": votes.astype(np.int64),
+        "share": votes / cells.judgments[unit],
+        "agreement": on_column(votes, cells.judgments[unit]),
+        "unit_annotation_score": score,
+        "uas": uas,
+    }
+    return pd.DataFrame({"unit": names[unit], **place, **columns}, copy=False)

@@ -41,7 +41,7 @@ def labels(selection: Selection) -> Iterator[pa.Table]:
         for part in selection.in_parts(range(len(rows)), PART_ROWS):
             some = rows.iloc[part]
             answers = {name: _as_text(job.template, some["question"], some[name]) for name in ("label", "majority")}
-            yield _typed(with_units(some.assign(**answers)), columns)
+            yield typed(with_units(some.assign(**answers)), columns)
 
 
 def judgments(selection: Selection) -> Iterator[pa.Table]:
@@ -70,7 +70,7 @@ def judgments(selection: Selection) -> Iterator[pa.Table]:
         )
         rows = rows.assign(worker=rows["worker_id"].map(selection.worker_names), banned=rows["worker_id"].isin(banned))
         rows = rows.rename(columns={"job_id": "job", "created": "submitted", "hidden": "benchmark", "used": "tools"})
-        yield _typed(with_units(answers.astype({"row": int}).join(rows, on="row")), columns)
+        yield typed(with_units(answers.astype({"row": int}).join(rows, on="row")), columns)
 
 
 def gold(selection: Selection) -> Iterator[pa.Table]:
@@ -81,7 +81,7 @@ def gold(selection: Selection) -> Iterator[pa.Table]:
         rows = table[table["template_id"] == template.pk]
         for part in selection.in_parts(range(len(rows)), PART_ROWS):
             some = rows.iloc[part]
-            yield _typed(with_units(some.assign(answer=_as_text(template, some["question"], some["gold"]))), columns)
+            yield typed(with_units(some.assign(answer=_as_text(template, some["question"], some["gold"]))), columns)
 
 
 def workers(selection: Selection) -> Iterator[pa.Table]:
@@ -91,7 +91,7 @@ def workers(selection: Selection) -> Iterator[pa.Table]:
     if selection.job:
         rows = rows[rows["id"].isin(set(selection.job.judgments.values_list("worker", flat=True).distinct()))]
     rows = rows.assign(worker=rows["id"].map(selection.worker_names))
-    yield _typed(rows, columns | dict.fromkeys(results.WORKER_SCORES, REAL))
+    yield typed(rows, columns | dict.fromkeys(results.WORKER_SCORES, REAL))
 
 
 def with_units(rows: pd.DataFrame) -> pd.DataFrame:
@@ -121,7 +121,7 @@ def _as_text(template: Template, questions: pd.Series, answers: pd.Series) -> li
     return [_cell(kinds[name], orjson.loads(text)) if isinstance(text, str) else None for name, text in pairs]
 
 
-def _typed(rows: pd.DataFrame, columns: Mapping[str, pa.DataType]) -> pa.Table:
+def typed(rows: pd.DataFrame, columns: Mapping[str, pa.DataType]) -> pa.Table:
     """The same types in every part, even one in which a column is empty."""
     return pa.table(
         {

@@ -60,6 +60,11 @@ TABLES = {
         "One row per job, unit and question, for any kind of question.",
         "scoring.exports.records.labels",
     ),
+    "soft-labels": Table(
+        "Soft labels",
+        "One row per unit and label, or stretch, with its share of votes: disagreement kept, for training.",
+        "crowdtruth.analytics.export.soft_labels",
+    ),
     "judgments": Table(
         "Judgments with telemetry",
         "One row per judgment and question, with its time and pointer measures.",

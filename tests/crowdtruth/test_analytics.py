@@ -6,6 +6,8 @@ import pytest
 from annotations.models import Judgment, Role, Standing, Task, Worker
 from crowdtruth.analytics import runs
 from crowdtruth.metrics import disagreement
+from scoring.exports.making import write
+from scoring.exports.selection import Selection as Export
 from scoring.models import Run
 from tests.lab import Lab
 
@@ -96,6 +98,15 @@ def test_soft_labels_keep_the_disagreement(lab, moods):
     assert table["uas"].sum() == pytest.approx(1)
 
 
+def test_the_export_of_soft_labels_has_each_units_text_and_pivots_for_training(lab, moods):
+    lab.job(lab.days(1), name="Unanswered")
+    out = io.BytesIO()
+    write(Export(lab.project, "soft-labels", "parquet"), out)
+    wide = pd.read_parquet(out).pivot(index="text", columns="label", values="share").fillna(0)
+    assert wide.loc["Sentence 5."].to_dict() == {"glad": 0.25, "calm": 0.5, "sad": 0.25, "<b>odd": 0.25}
+    assert wide.shape == (6, 4)
+
+
 def test_jobs_stand_side_by_side_with_time_cost_and_quality(lab, moods):
     (row,) = ask(lab, "jobs")["results"]
     assert [row[name] for name in ("name", "median_seconds", "cost", "cost_per_unit")] == ["Moods", 10, 12, 2]
@@ -110,7 +121,7 @@ def test_curves_are_measured_by_overlap_and_minute(lab):
         lab.answer(job, lab.member(name), day, answer)
     (unit,) = ask(lab, "units")["results"]
     assert (unit["name"], unit["clarity"]) == ("Kettle · 2021-05-01", pytest.approx(1 / 3))
-    assert column(lab, "soft-labels", "agreement") == [0, 1, 0]
+    assert column(lab, "soft-labels", "agreement") == [0, 1, 0, 1]
     strip = lab.client().get(lab.url(f"units/{day.pk}/")).context["figures"][0]["stack"]["strips"][1]
     assert (strip["label"], strip["values"][:20]) == ("Agreement", [0] * 5 + [1] * 5 + [0] * 5 + [1] * 5)
     for section in ("units", "workers", "labels", "judgments", "jobs"):

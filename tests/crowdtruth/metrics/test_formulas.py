@@ -46,7 +46,7 @@ def test_the_2_0_scores_follow_their_formulas(crowd):
         assert row.aqs == close(expected["aqs"][column(row.label)] if used else nan)
     for row in report.soft_labels.itertuples():
         for a in range(row.start, row.end) if crowd.shape == "sequence" else [column(row.label)]:
-            assert row.uas == close(expected["uas"].get((row.unit, a), nan))
+            assert row.uas == close(expected["uas"].get((row.unit, a), 0 if len(w[row.unit]) > 1 else nan))
             assert row.unit_annotation_score == close(literal.unit_annotation_score(w[row.unit], a))
 
 

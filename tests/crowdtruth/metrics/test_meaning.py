@@ -92,7 +92,7 @@ def test_on_a_curve_clarity_is_overlap_however_long_the_stretch():
     np.testing.assert_allclose(found.units[["clarity", "uqs"]], [[1, 1], [1 / 3, 0.5], [1, 1]])
     assert found.labels.empty
     stretches = found.soft_labels.query("unit > 0")[["start", "end", "share"]]
-    assert stretches.values.tolist() == [[0, 5, 0.5], [5, 10, 1], [10, 15, 0.5]]
+    assert stretches.values.tolist() == [[0, 5, 0.5], [5, 10, 1], [10, 15, 0.5], [15, 1380, 0], [0, 1380, 0]]
 
 
 def test_a_selection_gives_what_edited_answers_would():
