@@ -18,7 +18,6 @@ site_pages = [
 ]
 
 project_pages = [
-    path("start/", labelling.start, name="start"),
     path("jobs/<int:pk>/work/", labelling.work, name="work"),
     path("jobs/new/", setup.new_job, name="new-job"),
     path("data/", data.data, name="data"),

@@ -2,6 +2,7 @@ from django.urls import path
 
 from annotations.api.base import project_routes
 from scoring.api import combining, results
+from scoring.badges import api as badges
 from scoring.pages import jobs, my_work, unit, units
 
 project_pages = [
@@ -13,5 +14,6 @@ project_pages = [
 
 routes = [
     *project_routes(scores=results.Scores, gold=results.Gold, jobs=combining.JobCombining),
+    *project_routes(badges=badges.Badges, leaderboard=badges.Leaderboard),
     *project_routes("jobs/<int:job_id>/", consensus=results.Consensus),
 ]

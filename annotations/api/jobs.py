@@ -13,7 +13,7 @@ from annotations.api.base import InProject, ProjectViewSet
 from annotations.api.plumbing import compressed
 from annotations.api.work import TurnSerializer, show_turn
 from annotations.dispatch import next_turn
-from annotations.models import Activity, Benchmark, Channel, Job, Role, Template, Unit
+from annotations.models import Activity, Benchmark, Channel, Job, Medium, Role, Template, Unit
 
 SETTINGS = ["name", "state", "judgments_per_unit", "units_per_worker", "lease_minutes", "mix_benchmarks", "reward"]
 
@@ -45,7 +45,7 @@ class JobSerializer(serializers.ModelSerializer):
 
 
 class NewJobSerializer(serializers.ModelSerializer):
-    template = InProject(queryset=Template.objects.all())
+    template = InProject(queryset=Template.objects.exclude(medium=Medium.NONE))
     channels = InProject(queryset=Channel.objects.all(), many=True, required=False, help_text="None ticked means all.")
     first = serializers.DateField(label="First day", required=False, allow_null=True)
     last = serializers.DateField(label="Last day", required=False, allow_null=True)
@@ -72,7 +72,7 @@ class OfferedJobSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Job
-        fields = ["id", "name", "state", "purpose", "template"]
+        fields = ["id", "name", "state", "purpose", "template", "instructions"]
 
 
 class Jobs(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.UpdateModelMixin, ProjectViewSet):
@@ -85,7 +85,8 @@ class Jobs(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.UpdateModelM
     def get_queryset(self) -> QuerySet[Job]:
         if self.action in self.roles and hasattr(self, "member"):
             return jobs.offered_to(self.member).select_related("template").order_by("pk")
-        return jobs.with_progress(super().get_queryset()).order_by("pk")
+        every = jobs.with_progress(super().get_queryset()).order_by("pk")
+        return every.filter(purpose=Job.Purpose.LABELLING) if self.action == "list" else every
 
     @extend_schema(request=NewJobSerializer, responses={201: JobSerializer})
     def create(self, request: Request, **ids: int) -> Response:

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.api.base import ProjectViewSet
-from annotations.models import MEASURES, Assignment, Benchmark, Channel, Judgment, Unit
+from annotations.models import MEASURES, Assignment, Benchmark, Channel, Judgment, Medium, Unit
 from annotations.presentation import show_unit
 
 
@@ -98,7 +98,7 @@ class WholeUnitSerializer(UnitSerializer, ShownUnitSerializer):
 class Units(mixins.ListModelMixin, ProjectViewSet):
     """Things to label. A single unit comes with its content."""
 
-    queryset = Unit.objects.select_related("channel").defer("readings").order_by("pk")
+    queryset = Unit.objects.exclude(medium=Medium.NONE).select_related("channel").defer("readings").order_by("pk")
     serializer_class = UnitSerializer
     filterset_class = UnitFilter
 

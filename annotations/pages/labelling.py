@@ -3,7 +3,7 @@
 import orjson
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -15,7 +15,7 @@ from annotations.api.plumbing import to_json
 from annotations.api.work import show_turn
 from annotations.dispatch import next_turn
 from annotations.jobs import offered_to
-from annotations.models import Job, Role, User, Worker
+from annotations.models import Role, User, Worker
 from annotations.presentation import show_template
 
 
@@ -25,21 +25,14 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "home.html", {"memberships": memberships, "may_create": may_create_projects(request.user)})
 
 
-@project_page(Role.ANNOTATOR)
-def start(request: HttpRequest, member: Worker) -> HttpResponse:
-    """Opens the oldest job that has something for this worker."""
-    for job in offered_to(member).filter(state=Job.State.OPEN).order_by("pk"):
-        if next_turn(job, member).assignment:
-            return redirect("work", member.project_id, job.pk)
-    return redirect(reverse("my-work", args=[member.project_id], query={"nothing": 1}))
-
-
 @never_cache
 @gzip_page
 @project_page(Role.ANNOTATOR)
 def work(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
-    job = get_object_or_404(offered_to(member).select_related("template"), pk=pk)
-    project = member.project_id
+    job, project = offered_to(member).select_related("template").filter(pk=pk).first(), member.project_id
+    if job is None:
+        return redirect("onward", project, pk)
+    job.template.instructions = job.instructions or job.template.instructions
     boot = {
         "csrf": get_token(request),
         "worker": member.pk,

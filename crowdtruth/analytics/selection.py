@@ -36,7 +36,7 @@ class Selection:
 
 def answered_jobs(project: Project) -> QuerySet[Job]:
     answered = Exists(Judgment.objects.filter(job=OuterRef("pk"), hidden=False))
-    return project.jobs.filter(answered).select_related("template").order_by("pk")
+    return project.jobs.filter(answered).exclude(purpose=Job.Purpose.SURVEY).select_related("template").order_by("pk")
 
 
 def select(project: Project, asked: dict[str, Any]) -> Selection | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 from django.utils import timezone
 
-from annotations.jobs import with_progress
+from annotations.jobs import labelling_jobs, with_progress
 from annotations.models import Job
 from scoring.dashboards.board import Board
 from scoring.runs import consensus
@@ -76,7 +76,7 @@ def overview(board: Board) -> Overview:
             agreement=float(sum(a * n for a, n in agreed) / sum(n for _, n in agreed)) if agreed else None,
         )
 
-    jobs = list(with_progress(board.project.jobs.all()).order_by("pk"))
+    jobs = list(with_progress(labelling_jobs(board.project)).order_by("pk"))
     total = measure([job for job in jobs if job.purpose == Job.Purpose.LABELLING])
     return Overview(total, [(job, measure([job])) for job in jobs], _days(times, board.project.timezone))
 

@@ -26,7 +26,12 @@ class NewExportSerializer(serializers.Serializer):
         default="csv",
         help_text="TRAINSET and Label Studio have formats of their own.",
     )
-    job = InProject(queryset=Job.objects.all(), required=False, allow_null=True, style={"blank": "All labelling jobs"})
+    job = InProject(
+        queryset=Job.objects.filter(purpose=Job.Purpose.LABELLING),
+        required=False,
+        allow_null=True,
+        style={"blank": "All labelling jobs"},
+    )
     question = serializers.CharField(
         max_length=200, required=False, allow_blank=True, help_text="If a template has several on the curve."
     )

@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 
 from annotations.access import project_page
+from annotations.jobs import labelling_jobs
 from annotations.models import Medium, Role, Worker
 from scoring.exports.api import NewExportSerializer
 from scoring.exports.registry import TABLES
@@ -12,7 +13,7 @@ from scoring.exports.registry import TABLES
 
 @project_page(Role.RESEARCHER)
 def exports(request: HttpRequest, member: Worker) -> HttpResponse:
-    jobs = list(member.project.jobs.select_related("template").order_by("pk"))
+    jobs = list(labelling_jobs(member.project).select_related("template").order_by("pk"))
     job = next((job for job in jobs if str(job.pk) == request.GET.get("job")), None)
     on_curves = [each.template for each in ([job] if job else jobs) if each.template.medium == Medium.CURVE]
     questions = {q["name"] for template in on_curves for q in template.questions if q["kind"] == "intervals"}

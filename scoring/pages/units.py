@@ -8,6 +8,7 @@ from django.template.response import TemplateResponse
 
 from annotations.access import project_page
 from annotations.api.units import UnitFilter
+from annotations.jobs import labelling_jobs
 from annotations.models import Assignment, Benchmark, Difficulty, Judgment, Role, Unit, Worker
 from frontend.tables import Badge, Count, Table, Tick, configure
 
@@ -40,7 +41,7 @@ class UnitTable(Table):
 def units(request: HttpRequest, member: Worker) -> HttpResponse:
     here = {"unit": OuterRef("pk")}
     answers = Judgment.objects.counting().filter(**here).values("unit").annotate(count=CountOf("pk")).values("count")
-    every = member.project.units.select_related("channel").defer("readings", "gaps", "content")
+    every = member.project.units.exclude(medium="none").select_related("channel").defer("readings", "gaps", "content")
     rows = UnitFilter(request.GET, every.order_by("channel", "date", "pk")).qs.annotate(
         answers=Subquery(answers),
         difficulty=Subquery(Benchmark.objects.filter(current=True, **here).values("difficulty")[:1]),
@@ -50,7 +51,7 @@ def units(request: HttpRequest, member: Worker) -> HttpResponse:
         "table": configure(request, UnitTable, rows),
         "has_units": every.exists(),
         "channels": member.project.channels.order_by("household", "name"),
-        "jobs": member.project.jobs.order_by("pk"),
+        "jobs": labelling_jobs(member.project).order_by("pk"),
         **marking(member),
     }
     return TemplateResponse(request, "scoring/units.html", context)

@@ -8,6 +8,7 @@ from django.http import QueryDict
 from rest_framework import serializers
 
 from annotations.errors import BadInput
+from annotations.kinds import applies
 from annotations.kinds.base import Question
 
 
@@ -36,7 +37,11 @@ class AnswersField(serializers.JSONField):
 def read(questions: Sequence[Question], given: QueryDict | Mapping[str, Any]) -> Any:
     if not isinstance(given, QueryDict):
         return given
-    return {question["name"]: _answer(question, given.getlist(_name(question))) for question in questions}
+    answers: dict[str, Any] = {}
+    for question in questions:
+        if applies(question, answers):
+            answers[question["name"]] = _answer(question, given.getlist(_name(question)))
+    return answers
 
 
 def _name(question: Question) -> str:

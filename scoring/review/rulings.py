@@ -7,17 +7,22 @@ from django.db import transaction
 from annotations import benchmarks, judgments
 from annotations.errors import BadInput, Conflict, NotAllowed
 from annotations.kinds import clean_answers
-from annotations.models import Activity, Benchmark, Job, Judgment, Medium, Template, Unit, Worker
+from annotations.models import Activity, Benchmark, Job, Judgment, Template, Unit, Worker
 from annotations.tasks import request_run
 from scoring.models import Settlement
 
 
+@transaction.atomic
 def pin(by: Worker, template: Template, unit: Unit, answers: Any) -> Benchmark:
     """Make these answers the unit's gold, and the unit a benchmark if it is none yet."""
     _check_standing(by)
-    if unit.medium == Medium.NONE:
-        raise BadInput("A survey has no right answer.")
-    return benchmarks.mark(by, template, [unit], pinned=clean_answers(template.questions, answers, unit.length))[0]
+    cleaned = clean_answers(template.questions, answers, unit.length)
+    # A ruling outranks gold as a label, so an older one would hide this pin from the exports.
+    rulings = Settlement.objects.filter(job__template=template, unit=unit).select_related("job").order_by("pk")
+    for ruling in {each.job_id: each for each in rulings}.values():
+        if ruling.answers is not None:
+            settle(by, ruling.job, unit, None, "Replaced by pinned gold.")
+    return benchmarks.mark(by, template, [unit], pinned=cleaned)[0]
 
 
 def unpin(by: Worker, benchmark: Benchmark) -> None:
@@ -49,6 +54,8 @@ def send_back(by: Worker, judgment: Judgment, comment: str) -> None:
     tests = Benchmark.objects.filter(template=judgment.job.template_id, unit=judgment.unit_id, current=True)
     if not judgment.as_expert and tests.exists():
         raise Conflict("This unit is a benchmark, and a comment would give that away. Only experts get theirs back.")
+    if judgment.job.phase:
+        raise Conflict("Answers in a study's round stay as they were given.")
     judgments.send_back(judgment, comment)
     Activity.objects.create(
         project=by.project,
