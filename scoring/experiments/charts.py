@@ -27,14 +27,14 @@ def classifier(tables: Tables) -> list[Chart]:
         for data, rows in tables["classification"].groupby("data", sort=False)
     ]
     top = tables["likeness"].head(MOST_WORKERS)
-    top = top.assign(role=top["expert"].map({True: "As an expert", False: "Others"}), order=range(len(top)))
+    top = top.assign(role=top["expert"].map({True: "As an expert", False: "Others"}))
     likeness = Chart(
         "scatter",
         "Who looks most like an expert",
-        Axis("Share of answers taken for an expert's", low=0, high=1),
+        Axis("Likeness", low=0, high=1),
         Axis("Worker", scale="category"),
-        _series(top.sort_values(["expert", "order"]), "role", "likeness", "worker"),
-        note=f"Up to {MOST_WORKERS} workers, {INTERVALS}. No worker is judged by a model that was trained on them.",
+        _series(top.sort_values("expert", kind="stable"), "role", "likeness", "worker"),
+        note=f"The share of their answers taken for an expert's, {INTERVALS}; the top {MOST_WORKERS} at most.",
     )
     return [*charts, likeness]
 
@@ -62,7 +62,7 @@ def fewest_benchmarks(tables: Tables) -> list[Chart]:
         "line",
         "Prediction against the number of benchmarks",
         Axis("Benchmarks behind the weights", whole=True),
-        Axis("Mean F1 on held-out benchmarks"),
+        Axis("Mean F1 on held-out benchmarks", high=1),
         _series(sizes.assign(picked="Picked " + sizes["picked"]), "picked", "benchmarks", "f1"),
         [Rule(sizes["f1"].iloc[0], "Plain majority")],
         note="Bands show how much the mean depends on the draw of benchmarks, as 95% intervals over the repeats.",

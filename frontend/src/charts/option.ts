@@ -5,6 +5,8 @@ import { categories, type Cell, type Chart, type Side, titled, valueSide } from 
 import type { Theme } from "./theme";
 
 const ROW = 22;
+/** About how wide a letter is, in pixels. */
+const LETTER = 6.8;
 const number = new Intl.NumberFormat("en", { maximumSignificantDigits: 3, maximumFractionDigits: 0, roundingPriority: "morePrecision" } as Intl.NumberFormatOptions);
 const shown = (cell: Cell | undefined) => (typeof cell === "number" ? number.format(cell) : (cell ?? "undefined"));
 
@@ -20,7 +22,7 @@ export function option(chart: Chart, theme: Theme, width: number): EChartsOption
     animation: false,
     textStyle,
     grid: { left: 4, right: 14, top: 14 + legendRows(names, width) * ROW, bottom: chart.kind === "heat" ? 48 : 4, outerBoundsMode: "same", outerBoundsContain: "all" },
-    legend: { show: names.length > 0, data: names, top: 0, left: 0, itemWidth: 22, itemHeight: 10, textStyle: { ...textStyle, width: 220, overflow: "truncate" } },
+    legend: { show: names.length > 0, data: names, top: 0, left: 0, itemWidth: chart.kind === "line" ? 22 : 10, itemHeight: 10, textStyle: { ...textStyle, width: 220, overflow: "truncate" } },
     xAxis: axis(chart, "x", theme, width),
     yAxis: axis(chart, "y", theme, width) as EChartsOption["yAxis"],
     visualMap: chart.kind === "heat" ? colourScale(chart, theme) : [],
@@ -45,7 +47,7 @@ export function option(chart: Chart, theme: Theme, width: number): EChartsOption
 function legendRows(names: string[], width: number) {
   let [rows, used] = [0, Infinity];
   for (const name of names) {
-    const size = 38 + Math.min(name.length * 6.8, 220);
+    const size = 38 + Math.min(name.length * LETTER, 220);
     [rows, used] = used + size > width ? [rows + 1, size] : [rows, used + size];
   }
   return rows;
@@ -56,7 +58,7 @@ function axis(chart: Chart, side: Side, theme: Theme, width: number): XAXisCompo
   const common = {
     name: titled(chart[side]),
     nameLocation: "middle" as const,
-    nameGap: 26,
+    nameGap: side === "x" ? 26 : 36,
     nameTextStyle: { color: theme("ink") },
     axisLine: { show: side === "x", onZero: false, lineStyle: { color: theme("muted") } },
     axisTick: { show: side === "x" },
@@ -65,9 +67,7 @@ function axis(chart: Chart, side: Side, theme: Theme, width: number): XAXisCompo
   const axisLabel = { color: theme("muted"), hideOverlap: true, lineHeight: 14 };
   if (scale === "category") {
     const data = categories(chart, side);
-    const room = side === "y" ? Math.min(180, width / 3) : (width - 70) / data.length - 4;
-    const label = side === "x" && room >= 48 ? { width: room, overflow: "break", interval: 0, hideOverlap: false } : { width: side === "y" ? room : 90, overflow: "truncate", rotate: side === "x" && data.some((name) => name.length > 4) ? 40 : 0 };
-    return { ...common, type: "category", data, inverse: side === "y", axisLabel: { ...axisLabel, ...label } as never };
+    return { ...common, type: "category", data, inverse: side === "y", axisLabel: { ...axisLabel, ...fitted(data, side, width) } as never };
   }
   const edges = chart.kind === "histogram" && side === "x" ? chart.series.flatMap((each) => [each.low![0]!, each.high!.at(-1)!]) : null;
   const fromZero = side === valueSide(chart) && (chart.kind === "bar" || chart.kind === "histogram");
@@ -81,6 +81,16 @@ function axis(chart: Chart, side: Side, theme: Theme, width: number): XAXisCompo
     minInterval: whole ? 1 : undefined,
     axisLabel: { ...axisLabel, ...bareEnds },
   } as XAXisComponentOption;
+}
+
+/** Names beside the chart are cut short. Under it they wrap between words if they can, and else slant. */
+function fitted(names: string[], side: Side, width: number) {
+  const widest = (texts: string[]) => texts.reduce((most, text) => Math.max(most, text.length * LETTER), 0);
+  const cut = (room: number) => (widest(names) > room ? { width: room, overflow: "truncate" } : {});
+  if (side === "y") return cut(Math.min(180, width / 3));
+  const room = (width - 70) / names.length - 4;
+  if (widest(names.flatMap((name) => name.split(" "))) <= room) return { width: room, overflow: "break", interval: 0 };
+  return widest(names) > 4 * LETTER ? { ...cut(110), rotate: 40 } : {};
 }
 
 function colourScale(chart: Chart, theme: Theme): EChartsOption["visualMap"] {
@@ -104,8 +114,12 @@ function colourScale(chart: Chart, theme: Theme): EChartsOption["visualMap"] {
 
 function rules(chart: Chart, theme: Theme): SeriesOption[] {
   if (!chart.rules.length) return [];
-  const data = chart.rules.map((rule) => ({ [`${rule.axis}Axis`]: rule.value, name: rule.label }));
-  const label = { position: "insideEndTop" as const, color: theme("muted"), formatter: ({ name }: { name: string }) => name };
+  const data = chart.rules.map((rule) => ({
+    [`${rule.axis}Axis`]: rule.value,
+    name: rule.label,
+    label: { position: rule.axis === "x" ? ("insideMiddleBottom" as const) : ("insideEndTop" as const) },
+  }));
+  const label = { color: theme("muted"), formatter: ({ name }: { name: string }) => name };
   const markLine = { data, label, silent: true, symbol: "none", precision: 6, lineStyle: { color: theme("muted"), type: "dashed" as const } };
   return [{ type: "line", data: [], markLine }];
 }

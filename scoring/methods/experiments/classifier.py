@@ -21,7 +21,7 @@ from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 from annotations.kinds.vectors import Bools, Floats, Ints
-from scoring.methods.experiments.material import Findings, Material, Progress, mean_interval, need, phases, quietly
+from scoring.methods.experiments.material import Findings, Material, Progress, need, phases, quietly
 
 SCORES = ["precision", "recall", "hamming", "activity", "difficulty"]
 COUNTS = ["tp", "tn", "fp", "fn", "seconds"]
@@ -66,14 +66,26 @@ def expert_classifier(
 
     table = pd.DataFrame(scores)
     taken = answers.loc[parts["all"] | experts, ["worker", "expert"]].assign(likeness=np.mean(votes, axis=0))
-    likeness = mean_interval(taken, ["worker", "expert"], "likeness").rename(columns={"n": "answers"})
+    likeness = _with_interval(taken.groupby(["worker", "expert"])["likeness"].agg(answers="size", likeness="mean"))
     best = table[table["data"] == "all"].groupby("folds_by")["expert_f1"].max()
     summary = (
         f"The best F1 for recognising experts is {best['answer']:.2f} with the paper's folds, which let one person "
         f"stand on both sides, and {best['worker']:.2f} with folds grouped by worker. Experts are scored against gold "
         "that they helped to make, which flatters both figures."
     )
+    if parts["all"].sum() > MOST_PER_CLASS:
+        summary += (
+            f" Training used at most {MOST_PER_CLASS} answers of each class. Where experts are rare, that keeps them "
+            "from being overlooked, at the cost of precision."
+        )
     return Findings(summary, {"classification": table, "likeness": likeness.sort_values("likeness", ascending=False)})
+
+
+def _with_interval(workers: pd.DataFrame) -> pd.DataFrame:
+    """Wilson's 95% interval, which stays wide for a worker whose few answers all went the same way."""
+    share, pull = workers["likeness"], 1.96**2 / workers["answers"]
+    middle, reach = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    return workers.assign(low=(middle - reach) / (1 + pull), high=(middle + reach) / (1 + pull)).reset_index()
 
 
 def _deal(group: Ints, expert: Bools, folds: int, rng: Generator) -> Ints:

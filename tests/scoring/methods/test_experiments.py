@@ -55,6 +55,8 @@ def test_the_classifier_finds_experts_and_ranks_an_unpromoted_one_first():
     assert tables["classification"].groupby(["data", "folds_by"])["learner"].nunique().tolist() == [4] * 6
     assert tables["classification"]["expert_f1"].mean() > 0.55
     assert tables["likeness"].query("not expert")["worker"].iloc[0] == 3
+    never = tables["likeness"].iloc[-1]
+    assert never["high"] - never["likeness"] > 0.15
 
 
 def test_folds_by_worker_are_not_fooled_by_personal_habits():
