@@ -15,8 +15,11 @@ FAR_BELOW = 0.55
 """Agreement under this share of a good worker's (the upper quartile) counts as disagreeing."""
 HABIT = 0.9
 HABIT_UNITS = 10
-CLOSER = 0.25
+CLOSER = 0.2
 """How much higher κ must be inside a group than outside it."""
+LUCK = 2
+"""Over n units, κ strays by at most about 1 / √n. A link must clear this many times that."""
+ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -75,20 +78,32 @@ def _habitual(cells: Cells) -> Bools:
 
 
 def _groups(kappas: Kappas, candidate: Bools) -> Ints:
-    """(workers,) Link candidates who agree far better with each other than with the rest, beyond what luck gives."""
-    i, j, workers = kappas.first, kappas.second, len(candidate)
-    usual = 1 - kappas.disagreement
-    needed = np.maximum(usual[i], usual[j]) + np.maximum(CLOSER, 2 / np.sqrt(kappas.units))
-    linked = candidate[i] & candidate[j] & (kappas.kappa >= needed)
-    count, part = connected_components(
-        sparse.coo_array((np.ones(linked.sum()), (i[linked], j[linked])), (workers, workers))
+    """(workers,) Link candidates who agree far better with each other than with the rest, beyond what luck gives.
+
+    Two workers share few units, so the first round finds only the plainest links. Later rounds compare a worker with
+    a whole group, over all the units that they share with any member.
+    """
+    workers, usual = len(candidate), 1 - kappas.disagreement
+    both = candidate[kappas.first] & candidate[kappas.second]
+    worker, other = (
+        np.append(kappas.first[both], kappas.second[both]),
+        np.append(kappas.second[both], kappas.first[both]),
     )
+    kappa, units = np.tile(kappas.kappa[both], 2), np.tile(kappas.units[both], 2)
+    part, linked = np.arange(workers), np.zeros(len(worker), bool)
+    for _ in range(ROUNDS):
+        pair = np.unique(worker * workers + part[other], return_inverse=True)[1]
+        shared = np.bincount(pair, units)[pair]
+        gain = np.bincount(pair, units * kappa)[pair] / shared - np.maximum(usual[worker], usual[other])
+        linked |= gain >= np.maximum(CLOSER, LUCK / np.sqrt(shared))
+        links = sparse.coo_array((np.ones(linked.sum()), (worker[linked], other[linked])), (workers, workers))
+        count, part = connected_components(links, directed=False)
 
     def mean_kappa(pairs: Bools) -> Floats:
-        ends, units = np.append(part[i[pairs]], part[j[pairs]]), np.tile(kappas.units[pairs], 2)
+        ends, units = np.append(part[kappas.first[pairs]], part[kappas.second[pairs]]), np.tile(kappas.units[pairs], 2)
         return ratio(np.bincount(ends, units * np.tile(kappas.kappa[pairs], 2), count), np.bincount(ends, units, count))
 
-    inside = part[i] == part[j]
+    inside = part[kappas.first] == part[kappas.second]
     size = np.bincount(part, minlength=count) * (mean_kappa(inside) >= mean_kappa(~inside) + CLOSER)
     number = np.zeros(count, np.int64)
     number[np.argsort(-size, kind="stable")] = np.arange(1, count + 1)
