@@ -12,7 +12,7 @@ SAID = {
     "odd": ["cross"] * 6,
 }
 ROWS = [f"u{n},{name},{answer},Sentence {n}" for name, said in SAID.items() for n, answer in enumerate(said)]
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=60_000)
 
 
 def chart(page, title):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -145,3 +147,10 @@ def test_a_careful_crowd_has_no_spam_and_no_groups():
     workers = disagreement(simulated()).workers
     assert not workers["likely_spam"].any()
     assert workers["group"].isna().all()
+
+
+def test_the_example_in_the_docs_runs():
+    page = (Path(__file__).parents[3] / "docs/disagreement.md").read_text(encoding="utf-8")
+    names = {}
+    exec(page.split("```python")[1].split("```")[0], names)
+    assert names["report"].units.sort_values("uqs")["unit"].tolist() == [2, 1]
