@@ -99,8 +99,15 @@ def _lease(job: Job, worker: Worker, enrolment: Enrolment) -> Assignment | None:
         pk, unit, rank = slot
         _take_slot(pk)
         _move_cursor(enrolment.pk, rank)
+    suggestion = job.suggestions.filter(unit=unit).values_list("answers", flat=True).first() if job.suggests else None
     return Assignment.objects.create(
-        job=job, unit_id=unit, worker=worker, hidden=hidden, expires_at=_lease_end(job), previous=enrolment.latest
+        job=job,
+        unit_id=unit,
+        worker=worker,
+        hidden=hidden,
+        suggestion=suggestion,
+        expires_at=_lease_end(job),
+        previous=enrolment.latest,
     )
 
 

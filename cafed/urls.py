@@ -15,6 +15,7 @@ from scoring.dashboards import urls as dashboard_urls
 from scoring.experiments import urls as experiments_urls
 from scoring.exports import urls as exports_urls
 from scoring.label_imports import urls as label_imports_urls
+from scoring.predictions import urls as predictions_urls
 from scoring.review import urls as review_urls
 from scoring.studies import urls as studies_urls
 
@@ -22,6 +23,7 @@ from scoring.studies import urls as studies_urls
 AREAS = [
     annotations_urls,
     scoring_urls,
+    predictions_urls,
     analytics_urls,
     importing_urls,
     experiments_urls,

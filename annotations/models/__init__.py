@@ -1,4 +1,4 @@
-from annotations.models.jobs import EVERYONE, Batch, Benchmark, Difficulty, Enrolment, Job, Slot, Template
+from annotations.models.jobs import EVERYONE, Batch, Benchmark, Difficulty, Enrolment, Job, Slot, Suggestion, Template
 from annotations.models.keys import Invitation, SignInLink, Token
 from annotations.models.people import Project, Role, Standing, User, Worker
 from annotations.models.provenance import Activity
@@ -27,6 +27,7 @@ __all__ = [
     "SignInLink",
     "Slot",
     "Standing",
+    "Suggestion",
     "Task",
     "Template",
     "Token",

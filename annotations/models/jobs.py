@@ -84,6 +84,7 @@ class Job(models.Model):
     gated = models.BooleanField(default=False, help_text="Only workers who were admitted may work on it.")
     phase = models.BooleanField(default=False, help_text="Part of a study or of coaching: everyone answers all of it.")
     instructions = models.TextField(blank=True, max_length=20_000, help_text="Markdown, in place of the template's.")
+    suggests = models.BooleanField(default=False, help_text="Workers start from a suggestion, where a unit has one.")
     scoring = models.JSONField(default=dict, help_text="How answers are combined, where it differs from the defaults.")
     created = models.DateTimeField(auto_now_add=True)
 
@@ -109,6 +110,17 @@ class Slot(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["job", "unit"], name="one_slot_per_unit")]
         indexes = [models.Index(fields=["job", "rank"], condition=Q(taken__lt=F("wanted")), name="open_slots")]
+
+
+class Suggestion(models.Model):
+    """The answer that workers start from. Derived by `scoring`, for the dispatcher."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="suggestions", db_index=False)
+    unit = models.ForeignKey(Unit, models.CASCADE)
+    answers = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["job", "unit"], name="one_suggestion_per_unit")]
 
 
 class Enrolment(models.Model):

@@ -4,6 +4,7 @@ from annotations.models import Project, Task
 from annotations.runner import finish
 from annotations.tasks import request_run, run_group
 from scoring.policy.acting import review_workers
+from scoring.predictions.training import keep_current
 from scoring.runs.consensus import refresh_consensus
 from scoring.runs.digest import refresh_digest
 from scoring.runs.pace import refresh_pace
@@ -18,7 +19,9 @@ def refresh_project(project: Project) -> None:
     steer_benchmarks(project, scores)
     refresh_pace(project)
     for job in project.jobs.select_related("template").order_by("pk"):
-        steer_job(job, refresh_consensus(job, scores))
+        consensus = refresh_consensus(job, scores)
+        steer_job(job, consensus)
+        keep_current(job, consensus)
         refresh_screening(job, scores)
     refresh_digest(project, scores)
     review_workers(project, scores)

@@ -92,7 +92,7 @@ class Forest:
         features, minutes = examples.stretches.features[rows], examples.minutes[rows]
         self._trees = ExtraTreesRegressor(TREES, min_samples_leaf=3, max_features=0.3, random_state=0)
         self._trees.fit(features, examples.active[rows] / minutes, np.sqrt(minutes))
-        margin = MARGIN * np.ptp(features, axis=0)
+        margin = MARGIN * np.maximum(np.ptp(features, axis=0), 1)
         margin[-1] = np.inf  # The channel's number is no measurement.
         self._lowest, self._highest = features.min(axis=0) - margin, features.max(axis=0) + margin
 

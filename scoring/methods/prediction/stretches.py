@@ -83,5 +83,6 @@ def _runs(above: Bools, new_day: Bools, minutes: Ints, height: Floats) -> list[F
     length, peak, on = np.add.reduceat(minutes, first), np.maximum.reduceat(height, first), above[first]
     signed, mean = np.where(on, length, -length), np.add.reduceat(height * minutes, first) / length
     usual_length, usual_mean = (np.median(each[on]) if on.any() else 1 for each in (length, mean))
-    sides = np.minimum(np.roll(peak, 1), np.roll(peak, -1))
+    at_midnight = new_day[first] | np.roll(new_day[first], -1)
+    sides = np.where(at_midnight, 0, np.minimum(np.roll(peak, 1), np.roll(peak, -1)))
     return [each[run] for each in (signed, signed / usual_length, peak, mean - usual_mean, sides)]
