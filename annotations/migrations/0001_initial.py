@@ -404,6 +404,12 @@ class Migration(migrations.Migration):
                     models.TextField(blank=True, help_text="Markdown, in place of the template's.", max_length=20000),
                 ),
                 (
+                    "suggests",
+                    models.BooleanField(
+                        default=False, help_text="Workers start from a suggestion, where a unit has one."
+                    ),
+                ),
+                (
                     "scoring",
                     models.JSONField(
                         default=dict, help_text="How answers are combined, where it differs from the defaults."
@@ -543,6 +549,23 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE, related_name="units", to="annotations.project"
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Suggestion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("answers", models.JSONField()),
+                (
+                    "job",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="suggestions",
+                        to="annotations.job",
+                    ),
+                ),
+                ("unit", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="annotations.unit")),
             ],
         ),
         migrations.CreateModel(
@@ -1033,6 +1056,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="unit",
             constraint=models.UniqueConstraint(fields=("channel", "date"), name="one_unit_per_day"),
+        ),
+        migrations.AddConstraint(
+            model_name="suggestion",
+            constraint=models.UniqueConstraint(fields=("job", "unit"), name="one_suggestion_per_unit"),
         ),
         migrations.AddIndex(
             model_name="slot",
