@@ -24,6 +24,9 @@ def preload(*modules: str) -> str:
 def preload_workbench(boot: dict[str, Any]) -> str:
     """The workbench, with the viewer and the widgets of its first unit."""
     assignment = boot["turn"]["assignment"]
-    viewers = [f"viewers/{assignment['unit']['medium']}"] if assignment else []
-    widgets = [f"widgets/{question['kind']}" for question in boot["template"]["questions"]]
-    return preload("entries/work", *viewers, *widgets)
+    if not assignment:
+        return preload("entries/work")
+    medium, imports = assignment["unit"]["medium"], json.loads(IMPORTS.read_bytes())
+    kinds = {f"widgets/{question['kind']}" for question in boot["template"]["questions"]}
+    widgets = [f"{kind}-{medium}" if f"{kind}-{medium}" in imports else kind for kind in kinds]
+    return preload("entries/work", f"viewers/{medium}", *widgets)

@@ -3,7 +3,7 @@ import { ENDING, LESSONS } from "../quick-start/lessons";
 import { SAMPLE } from "../quick-start/sample";
 import { CurveViewer } from "../viewers/curve";
 import { makePaintable } from "../widgets/intervals";
-import { Marks } from "../widgets/intervals/marks";
+import { Marks } from "../workbench/marks";
 import { byId, oncePerFrame, write } from "../workbench/dom";
 import { Keys } from "../workbench/keys";
 

@@ -1,9 +1,9 @@
 // One unit's curve with every answer stacked under it, on each `<div data-stack="id of a json_script">`.
 import { type Row, type Strip, stackRows } from "../stack/rows";
 import { CurveViewer } from "../viewers/curve";
-import { merge } from "../viewers/curve/ranges";
+import { merge } from "../workbench/ranges";
 import { makePaintable } from "../widgets/intervals";
-import { Marks } from "../widgets/intervals/marks";
+import { Marks } from "../workbench/marks";
 import { byId, div, el, readJson } from "../workbench/dom";
 import { Keys } from "../workbench/keys";
 import type { Ranges, Unit } from "../workbench/types";

@@ -1,5 +1,5 @@
 /** The steps of the quick start. They teach the tools alone, and nothing of what counts as active. */
-import { subtract, total } from "../viewers/curve/ranges";
+import { subtract, total } from "../workbench/ranges";
 import type { Editor } from "../widgets/intervals/editor";
 import type { Range } from "../workbench/types";
 import { USES } from "./sample";

@@ -2,7 +2,7 @@
 import type { CurveViewer } from "../viewers/curve";
 import type { Brush } from "../viewers/curve/brush";
 import { duration } from "../viewers/curve/clock";
-import { rangeAt, total } from "../viewers/curve/ranges";
+import { rangeAt, total } from "../workbench/ranges";
 import { crosshair } from "../viewers/curve/readout";
 import { Surface } from "../viewers/curve/surface";
 import { div, el, write } from "../workbench/dom";

@@ -4,5 +4,7 @@ import type { MountViewer } from "../workbench/types";
 export const VIEWERS: Record<string, () => Promise<{ mount: MountViewer }>> = {
   curve: () => import("./curve"),
   text: () => import("./text"),
+  image: () => import("./image"),
+  video: () => import("./video"),
   none: () => import("./none"),
 };

@@ -32,7 +32,7 @@ function taken(target: Element, name: string): boolean {
   return target.matches("button, a, summary") && (name === " " || name === "Enter");
 }
 
-const keycap = (key: string) => el("kbd", {}, SHOWN[key] ?? key);
+export const keycap = (key: string) => el("kbd", {}, SHOWN[key] ?? key);
 
 /** The hotkeys of a page or a figure. Each is declared once, for its button, its action and the list of keys. */
 export class Keys {

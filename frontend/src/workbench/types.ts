@@ -23,11 +23,31 @@ export interface Curve {
   week: Day[];
 }
 
+export interface Content {
+  text?: string;
+  /** In code points, as all positions in a text are. */
+  highlights?: { name: string; start: number; end: number }[];
+  fields?: Record<string, string>;
+  title?: string;
+  description?: string;
+  width?: number;
+  height?: number;
+}
+
+/** Left, top, right and bottom, as fractions of the picture. */
+export type Edges = readonly [left: number, top: number, right: number, bottom: number];
+export interface Box {
+  box: Edges;
+  name?: string;
+}
+
 export interface Unit {
   medium: string;
   length: number;
   gaps: Ranges;
-  content: { text?: string };
+  content: Content;
+  /** The address of the picture or video. */
+  media?: string;
   curve?: Curve;
 }
 
@@ -37,7 +57,13 @@ export interface Question {
   prompt: string;
   options?: string[];
   many?: boolean;
+  alone?: string[];
+  hints?: Record<string, string>;
+  named?: boolean;
+  extends?: string;
   optional?: boolean;
+  nonempty?: boolean;
+  when?: { question: string; is: string[] };
 }
 
 export interface Assignment {
@@ -82,6 +108,8 @@ export interface Bench {
   keys: Keys;
   used(tool: string): void;
   changed(): void;
+  /** Move the focus to the question after this one. */
+  advance?(from: HTMLElement): void;
 }
 
 export interface Viewer {
@@ -91,7 +119,9 @@ export interface Viewer {
 
 export interface Widget<Answer = unknown> {
   /** Start on a new unit. Here and in `value`, `undefined` is no answer, which an empty list is not. */
-  load(answer: Answer | undefined): void;
+  load(answer: Answer | undefined, unit: Unit): void;
+  /** Earlier answers have brought the question up, or taken it away. */
+  ask?(asked: boolean): void;
   value(): Answer | undefined;
   /** What to do about a missing answer. */
   readonly advice: string;

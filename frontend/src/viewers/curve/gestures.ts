@@ -1,6 +1,6 @@
 /** Mouse, pen and fingers on the plot. One pointer drives the tool in hand; two fingers and the wheel move the view. */
 import type { Range } from "../../workbench/types";
-import { clamp } from "./ranges";
+import { clamp } from "../../workbench/ranges";
 import type { View } from "./view";
 
 export interface Point {

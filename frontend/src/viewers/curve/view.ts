@@ -1,7 +1,7 @@
 import type { Curve, Range, Ranges, Watts } from "../../workbench/types";
 import { Clock } from "./clock";
 import { PowerScale } from "./power";
-import { clamp, runs } from "./ranges";
+import { clamp, runs } from "../../workbench/ranges";
 
 const FEWEST_MINUTES = 10;
 

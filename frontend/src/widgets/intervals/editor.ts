@@ -1,9 +1,9 @@
 import type { CurveViewer } from "../../viewers/curve";
 import { rounded } from "../../viewers/curve/power";
-import { rangeAt, subtract, union } from "../../viewers/curve/ranges";
+import { rangeAt, subtract, union } from "../../workbench/ranges";
 import type { View } from "../../viewers/curve/view";
 import type { Range, Ranges } from "../../workbench/types";
-import type { Answer, Marks } from "./marks";
+import type { Answer, Marks } from "../../workbench/marks";
 import { Shapes } from "./shapes";
 
 export type ToolName = "pencil" | "eraser" | "zoom" | "burst" | "threshold";

@@ -1,6 +1,6 @@
 /** An answer beside the expert's. */
 import { duration } from "../../viewers/curve/clock";
-import { subtract, total } from "../../viewers/curve/ranges";
+import { subtract, total } from "../../workbench/ranges";
 import type { View } from "../../viewers/curve/view";
 import { div, el } from "../../workbench/dom";
 import type { Range, Ranges } from "../../workbench/types";

@@ -1,13 +1,13 @@
 import type { CurveViewer } from "../../viewers/curve";
 import { duration } from "../../viewers/curve/clock";
-import { merge, total } from "../../viewers/curve/ranges";
+import { merge, total } from "../../workbench/ranges";
 import { div, el, oncePerFrame, write } from "../../workbench/dom";
 import type { MountWidget, Ranges, Widget } from "../../workbench/types";
 import { Editor } from "./editor";
 import { comparison } from "./feedback";
 import { bindKeyboard } from "./keyboard";
 import { drawMarks } from "./layer";
-import { Marks } from "./marks";
+import { Marks } from "../../workbench/marks";
 import { mountToolbar } from "./toolbar";
 import { hand } from "./tools";
 

@@ -1,5 +1,5 @@
 /** Painting with the keyboard alone. A caret stands between two minutes, as in a text. */
-import { clamp } from "../../viewers/curve/ranges";
+import { clamp } from "../../workbench/ranges";
 import { describeMinute } from "../../viewers/curve/readout";
 import { el } from "../../workbench/dom";
 import type { Range } from "../../workbench/types";

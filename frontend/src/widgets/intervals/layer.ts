@@ -2,7 +2,7 @@
 import type { Brush } from "../../viewers/curve/brush";
 import { duration } from "../../viewers/curve/clock";
 import { reading } from "../../viewers/curve/power";
-import { clamp, subtract } from "../../viewers/curve/ranges";
+import { clamp, subtract } from "../../workbench/ranges";
 import type { Ranges } from "../../workbench/types";
 import type { Editor } from "./editor";
 import { compare } from "./feedback";

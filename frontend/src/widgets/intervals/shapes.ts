@@ -1,6 +1,6 @@
 /** What the tools see in a curve: its steps, its bursts, and what lies above a level. */
 import type { PowerScale } from "../../viewers/curve/power";
-import { merge, nearest, runs } from "../../viewers/curve/ranges";
+import { merge, nearest, runs } from "../../workbench/ranges";
 import type { Range, Ranges, Watts } from "../../workbench/types";
 
 /** A step counts if it can be seen: this share of the plot's height. */

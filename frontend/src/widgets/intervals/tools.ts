@@ -1,6 +1,6 @@
 /** What each tool does with a pointer. */
 import { between, type Drag, type Hand, type Point } from "../../viewers/curve/gestures";
-import { nearest } from "../../viewers/curve/ranges";
+import { nearest } from "../../workbench/ranges";
 import type { Range } from "../../workbench/types";
 import type { Editor, ToolName } from "./editor";
 

@@ -1,20 +1,20 @@
-import type { Ranges } from "../../workbench/types";
+import type { Range } from "./types";
 
-/** An empty list is "idle all day"; `undefined` is no answer yet. */
-export type Answer = Ranges | undefined;
+/** An empty list marks nothing, as in "idle all day"; `undefined` is no answer yet. */
+export type Answer<Item = Range> = readonly Item[] | undefined;
 
 /** The answer to one question, with its history. */
-export class Marks {
-  answer: Answer;
+export class Marks<Item = Range> {
+  answer: Answer<Item>;
   /** The expected answer, once a practice unit has been answered. */
-  gold: Ranges | undefined;
+  gold: Answer<Item>;
   locked = false;
-  private past: Answer[] = [];
-  private future: Answer[] = [];
+  private past: Answer<Item>[] = [];
+  private future: Answer<Item>[] = [];
 
   constructor(private readonly onChange: () => void) {}
 
-  get ranges(): Ranges {
+  get ranges(): readonly Item[] {
     return this.answer ?? [];
   }
 
@@ -30,12 +30,12 @@ export class Marks {
     return !this.locked && this.future.length > 0;
   }
 
-  reset(answer: Answer): void {
+  reset(answer: Answer<Item>): void {
     Object.assign(this, { answer, gold: undefined, locked: false, past: [], future: [] });
   }
 
   /** Tells whether that changed anything. */
-  set(answer: Answer): boolean {
+  set(answer: Answer<Item>): boolean {
     if (this.locked || JSON.stringify(answer) === JSON.stringify(this.answer)) return false;
     this.future = [];
     this.move(answer, this.past);
@@ -50,7 +50,7 @@ export class Marks {
     return this.canRedo && this.move(this.future.pop(), this.past);
   }
 
-  private move(answer: Answer, history: Answer[]): true {
+  private move(answer: Answer<Item>, history: Answer<Item>[]): true {
     history.push(this.answer);
     this.answer = answer;
     this.onChange();

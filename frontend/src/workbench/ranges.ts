@@ -1,5 +1,5 @@
-/** Sets of minutes, as sorted ranges that neither overlap nor touch. */
-import type { Range, Ranges } from "../../workbench/types";
+/** Sets of positions, such as minutes, as sorted ranges that neither overlap nor touch. */
+import type { Range, Ranges } from "./types";
 
 export const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
 
