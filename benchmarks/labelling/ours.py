@@ -32,7 +32,7 @@ def cafed(readings: pd.DataFrame, folder: Path, browser: Browser) -> Iterator[tu
     with serving(command, f"{origin}/login/", folder, env) as start_seconds:
         page = browser.new_page()
         page.set_default_timeout(120_000)
-        _create_project(page, re.search(r"http\S+/enter/\S+", (folder / "log").read_text())[0])
+        create_project(page, re.search(r"http\S+/enter/\S+", (folder / "log").read_text())[0])
         steps = _label_first_day(page, folder / "meter.csv")
         work_url, state = page.url, page.context.storage_state()
         page.close()
@@ -78,7 +78,7 @@ def cafed(readings: pd.DataFrame, folder: Path, browser: Browser) -> Iterator[tu
         yield site, steps
 
 
-def _create_project(page: Page, link: str) -> None:
+def create_project(page: Page, link: str) -> None:
     page.goto(link)
     password = secrets.token_hex()
     for name, value in (("username", "benchmark"), ("password1", password), ("password2", password)):
