@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, Page
 from benchmarks.labelling.site import Site, free_port, serving
 
 CURVE = """
-document.querySelector(".area canvas[width]") && document.querySelector("#unit")?.dataset.assignment
+document.querySelector(".plot .surface[width]") && document.querySelector("#unit")?.dataset.assignment
 """
 
 

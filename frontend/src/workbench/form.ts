@@ -48,8 +48,9 @@ export class Form {
     return Object.fromEntries(pairs.filter(([, answer]) => answer !== undefined));
   }
 
-  /** Go to the first question that still needs an answer, and say what it needs. */
-  findMissing(): string | undefined {
+  /** Make ready to submit. If a question still needs an answer, go to it and say what it needs. */
+  finish(): string | undefined {
+    for (const { widget } of this.fields) widget.finish?.();
     const field = this.asked.find(({ question, widget }) => !question.optional && widget.value() === undefined);
     field?.widget.focus();
     return field && (this.fields.length > 1 ? `“${field.legend.textContent}” ` : "") + field.widget.advice;

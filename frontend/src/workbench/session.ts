@@ -84,7 +84,8 @@ export class Session {
   /** Pick up what an earlier visit left unsent. Tells whether there was any. */
   private async recover(): Promise<boolean> {
     const held = this.boot.turn.assignment;
-    for (const id of this.drafts.assignments()) {
+    // The unit that is held comes up anyway, so any other goes first.
+    for (const id of this.drafts.assignments().sort((a, b) => Number(a === held?.id) - Number(b === held?.id))) {
       const draft = this.drafts.get(id);
       const assignment = id === held?.id ? held : await this.fetchIfOurs(id);
       if (!assignment || !draft) {
@@ -127,7 +128,7 @@ export class Session {
     this.page.say("");
     if (this.waiting) return this.take(this.waiting);
     if (!this.current) return;
-    const missing = this.form.findMissing();
+    const missing = this.form.finish();
     if (missing) return this.page.say(missing, "bad");
     await this.send(this.current, this.keepDraft(newKey())!);
   }
@@ -147,7 +148,7 @@ export class Session {
     this.current = null;
     this.edited = false;
     if (receipt.outcome !== "late" && !draft.correction) this.drafts.note("answered", id);
-    this.page.brief(false);
+    if (!this.drafts.noted("briefed")) this.page.brief(false);
     this.page.say(receipt.message, receipt.outcome === "late" ? "" : "good");
     if (!receipt.feedback_url) return this.take(receipt.next);
     this.waiting = receipt.next;

@@ -123,6 +123,8 @@ export interface Widget<Answer = unknown> {
   /** Earlier answers have brought the question up, or taken it away. */
   ask?(asked: boolean): void;
   value(): Answer | undefined;
+  /** Submit was pressed: take in whatever is shown but only half done. */
+  finish?(): void;
   /** What to do about a missing answer. */
   readonly advice: string;
   /** Show the expected answer beside the given one, and take no changes until the next `load`. */

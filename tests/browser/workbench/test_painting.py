@@ -69,6 +69,8 @@ def test_one_click_marks_a_burst_and_a_line_marks_all_above_it(bench):
         ann.click(minute)
     assert ann.submit() == [SPIKE, WASH]
     assert newest().tools == {"burst": 4}
+    ann.drag(1110, 650)
+    assert ann.submit() == [BLOCK, SPIKE, WASH]
 
     ann.keys("p")
     ann.drag(20.5, 39.5)
@@ -103,6 +105,9 @@ def test_the_keyboard_alone_does_it_all(bench):
     ann.keys("b", "ArrowUp", "ArrowLeft", "Space")
     ann.keys("Home", ".", "ArrowLeft", "Escape", "e", "Shift+ArrowRight", "Space", "ArrowRight", "Space")
     assert ann.submit() == [[599, 609], [610, 660], SPIKE, WASH, [1430, 1440]]
+
+    ann.keys("p", "ArrowDown", "Space", "ArrowDown")
+    assert ann.submit() == [BLOCK], "A stroke that is on screen is sent, even if it was not ended."
 
     ann.keys("t", "Space", "Home", ".", "Delete")
     assert ann.submit() == [SPIKE, [1100, 1120], [1122, 1160]]

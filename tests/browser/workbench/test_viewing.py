@@ -114,6 +114,10 @@ def test_a_phone_shows_every_spike_and_does_not_scroll_sideways(bench):
     assert height_near(ann.area, SPIKE[0]) == pytest.approx(0.75 / 1.08, abs=0.02)
     assert height_near(ann.page.locator(".week canvas").last, SPIKE[0]) == pytest.approx(0.75 / 1.08, abs=0.05)
     ann.button("Threshold").tap()
+    ann.area.tap()
+    ann.sees(".summary", "2 stretches")
+    ann.area.evaluate("(area) => area.scrollIntoView({block: 'center'})")
+    assert height_near(ann.area, SPIKE[0]) == pytest.approx(0.75 / 1.08, abs=0.02), "A mark does not hide it."
     ann.button("Instructions").tap()
     ann.settle()
     assert not scrolls_sideways(ann.page)

@@ -20,7 +20,7 @@ export class CurveViewer implements Viewer {
   /** The plot with its axes, and the space between the axes. */
   readonly plot = el("div", { className: "plot", tabIndex: 0, role: "application", ariaLabel: "Power curve" });
   readonly area = div("area");
-  /** Drawn over the curve, in this order, on a canvas of their own: painting does not redraw the curve. */
+  /** Drawn in this order on a canvas behind the curve, so that painting neither hides nor redraws it. */
   readonly layers: ((brush: Brush) => void)[] = [];
   /** What the overview shows as marked. */
   marks: () => Ranges = () => [];
@@ -35,16 +35,16 @@ export class CurveViewer implements Viewer {
     { week }: { week: boolean },
   ) {
     const { view, plot, area } = this;
-    const glass = new Surface(
+    const backdrop = new Surface(
       () => view.range,
       (brush) => {
         for (const layer of this.layers) layer(brush);
         if (this.selection) brush.ink("accent", 0.2).bands([this.selection]);
       },
     );
-    view.on(["frame", "marks"], glass.redraw);
-    area.append(glass.canvas, crosshair(view), readout(view));
-    mountPlot(plot, area, view);
+    view.on(["frame", "marks"], backdrop.redraw);
+    area.append(crosshair(view), readout(view));
+    mountPlot(plot, backdrop.canvas, area, view);
     this.gestures = new Gestures(plot, area, view, { press: (at) => this.zoomDrag(at) }, bench.used);
 
     const heading = div("curve-head", this.title, this.date, this.source, this.viewButtons());
@@ -63,12 +63,8 @@ export class CurveViewer implements Viewer {
     const { appliance, channel, household, day } = curve!;
     write(this.title, appliance || channel);
     write(this.date, dateName(day.date));
-    write(
-      this.source,
-      [appliance && appliance.toLowerCase() !== channel.toLowerCase() && channel, household]
-        .filter(Boolean)
-        .join(" · "),
-    );
+    const repeats = !appliance || appliance.toLowerCase() === channel.toLowerCase();
+    write(this.source, [repeats ? "" : channel, household].filter(Boolean).join(" · "));
     this.selection = null;
     this.view.show(curve!);
   }

@@ -14,7 +14,7 @@ function axes(view: View): uPlot.Axis[] {
     labelSize: 16,
     gap: 2,
     stroke: () => token("muted"),
-    grid: { stroke: () => token("sunken"), width: 1 },
+    grid: { stroke: "rgb(128 128 128 / 0.14)", width: 1 }, // Translucent: the marks lie behind it.
     ticks: { stroke: () => token("line"), width: 1, size: 4 },
   };
   const time: uPlot.Axis = {
@@ -24,7 +24,9 @@ function axes(view: View): uPlot.Axis[] {
     incrs: TIME_STEPS,
     splits(_plot, _axis, from, to, step) {
       const minutes = Array.from({ length: Math.floor(to) - Math.ceil(from) + 1 }, (_, at) => Math.ceil(from) + at);
-      return minutes.filter((minute) => view.clock.wall(minute) % step === 0);
+      const ticks = minutes.filter((minute) => view.clock.wall(minute) % step === 0);
+      // A change of the clocks can bring two ticks too close for their labels.
+      return ticks.filter((minute, at) => !at || minute - ticks[at - 1] >= (2 * step) / 3);
     },
     values: (_plot, minutes) => minutes.map((minute) => view.clock.time(minute)),
   };
@@ -54,15 +56,15 @@ function draw({ ctx, bbox }: uPlot, view: View): void {
     brush.text(
       text,
       brush.x(minute) + side * 6 * brush.pixel,
-      brush.y(0) + 62 * brush.pixel,
+      brush.y(0) + 14 * brush.pixel,
       side < 0 ? "right" : "left",
     );
   }
   ctx.restore();
 }
 
-/** Fills `host`, and lays `area` exactly over the space between the axes. */
-export function mountPlot(host: HTMLElement, area: HTMLElement, view: View): void {
+/** Fills `host`. `under` and `over` cover the space between the axes, behind the curve and in front of it. */
+export function mountPlot(host: HTMLElement, under: HTMLElement, over: HTMLElement, view: View): void {
   let plot: uPlot | undefined;
   const build = (width: number, height: number) =>
     new uPlot(
@@ -97,7 +99,8 @@ export function mountPlot(host: HTMLElement, area: HTMLElement, view: View): voi
       if (!width || !height) return;
       if (plot) return plot.setSize({ width, height });
       plot = build(width, height);
-      plot.over.append(area);
+      plot.under.append(under);
+      plot.over.append(over);
     },
   ).observe(host);
 

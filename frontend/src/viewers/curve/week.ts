@@ -35,14 +35,15 @@ export function weekViewer(view: View, bench: Bench): HTMLElement {
 
   view.on(["curve"], () => {
     const { day, week } = view.curve;
-    write(heading, !week.length ? "No other days" : week[0].date > day.date ? "The next days" : "Nearby days");
+    panel.hidden = !week.length;
+    write(heading, week[0]?.date > day.date ? "The next days" : "Nearby days");
     days.forEach(({ button, name }, at) => {
       button.hidden = at >= week.length;
       if (!button.hidden) write(name, dateName(week[at].date, true));
     });
   });
   const describe = oncePerFrame(() => {
-    write(scale, view.week.length ? `One scale, to ${reading(power.peak)}` : "");
+    write(scale, `One scale, to ${reading(power.peak)}`);
     days.forEach(({ button }, at) => (button.ariaPressed = String(view.overlaid === at)));
   });
   view.on(["frame"], () => {

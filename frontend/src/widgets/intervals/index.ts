@@ -59,6 +59,9 @@ export const mount: MountWidget = (host, { prompt }, bench, shown): Widget<Range
       verdict.replaceChildren();
       if (first) select();
     },
+    finish() {
+      if (editor.preview) editor.paint(editor.tool, editor.preview);
+    },
     value: () => marks.answer,
     reveal(gold) {
       Object.assign(marks, { gold, locked: true });

@@ -37,6 +37,7 @@ export function bindKeyboard(editor: Editor): void {
 
   function step(by: number): void {
     const from = caret();
+    if (editor.holding && editor.preview) return; // The pointer is dragging it.
     if (!editor.holding || editor.marks.locked) return goTo(from + by);
     const [start, end] = editor.rangeOf(from)!;
     const to = from === start ? clamp(from + by, 0, end - 1) : clamp(from + by, start + 1, view.length);

@@ -62,12 +62,17 @@ export class Shapes {
     return merge(high, bridge).filter(([start, end]) => end - start >= shortest);
   }
 
-  /** The stretch above standby at this minute, or within reach of it. */
+  /** The whole stretches above standby that reach into these minutes. */
+  bursts([from, to]: Range): Ranges {
+    const peak = Math.max(...this.watts.slice(Math.max(0, Math.floor(from)), Math.ceil(to)).map((value) => value ?? 0));
+    const level = Math.max(this.quiet, Math.min(peak / 10, STANDBY_WATTS));
+    return this.above(level, BURST_PAUSE).filter(([start, end]) => start < to && end > from);
+  }
+
+  /** The burst at this minute, or within reach of it. */
   burst(minute: number, reach: number): Range | undefined {
-    const near = this.watts.slice(Math.max(0, Math.floor(minute - reach)), Math.floor(minute + reach) + 1);
-    const peak = Math.max(...near.map((value) => value ?? 0));
-    const bursts = this.above(Math.max(this.quiet, Math.min(peak / 10, STANDBY_WATTS)), BURST_PAUSE);
-    return nearest(bursts, ([start, end]) => Math.max(start - minute, minute - end, 0), reach);
+    const near = this.bursts([minute - reach, minute + reach]);
+    return nearest(near, ([start, end]) => Math.max(start - minute, minute - end, 0), reach);
   }
 
   private around(edge: number): [number, number] {

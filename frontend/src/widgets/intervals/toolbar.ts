@@ -45,7 +45,7 @@ export function mountToolbar(editor: Editor): void {
 
   const names = Object.keys(TOOLS) as ToolName[];
   const tools = names.map((name) =>
-    keys.button(TOOLS[name].label, [TOOLS[name].key], TOOLS[name].hint, () => editor.choose(name)),
+    keys.button(TOOLS[name].label, [TOOLS[name].key], `${TOOLS[name].label} tool`, () => editor.choose(name)),
   );
   const snap = keys.button("Snap", ["S"], "Snap strokes to the nearest power step, or not", () =>
     editor.update({ snapping: !editor.snapping }),

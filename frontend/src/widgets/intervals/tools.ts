@@ -1,6 +1,6 @@
 /** What each tool does with a pointer. */
 import { between, type Drag, type Hand, type Point } from "../../viewers/curve/gestures";
-import { nearest } from "../../workbench/ranges";
+import { nearest, union } from "../../workbench/ranges";
 import type { Range } from "../../workbench/types";
 import type { Editor, ToolName } from "./editor";
 
@@ -90,10 +90,17 @@ export const TOOLS: Record<ToolName, Tool> = {
   burst: {
     label: "Burst",
     key: "B",
-    hint: "Click a burst to mark all of it, and again to unmark it.",
+    hint: "Click a burst to mark all of it, and again to unmark it. Drag to mark several.",
     press(editor, at) {
-      const mark = () => editor.toggleBurst(editor.shapes.burst(at.minute, at.reach));
-      return { move() {}, tap: mark, finish: mark };
+      return {
+        tap: () => editor.toggleBurst(editor.shapes.burst(at.minute, at.reach)),
+        move(to) {
+          const outline = between(at, to);
+          editor.update({ outline, preview: union(editor.marks.ranges, editor.shapes.bursts(outline)) });
+        },
+        finish: () => editor.paint("burst", editor.shown),
+        cancel: () => editor.release(),
+      };
     },
   },
   threshold: {
