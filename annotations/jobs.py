@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet, Sum
 from django.db.models.functions import Least
 
+from annotations.bulk import insert
 from annotations.errors import BadInput
 from annotations.models import Activity, Batch, Enrolment, Job, Medium, Project, Slot, Template, Unit, Worker
 from annotations.tasks import request_run
@@ -28,14 +29,10 @@ def create_job(
     if not units:
         raise BadInput("No units match, so there is nothing to label.")
     batch = Batch.objects.create(project=activity.project, name=name, activity=activity)
-    member = Batch.units.through
-    member.objects.bulk_create(member(batch_id=batch.pk, unit_id=unit) for unit in units)
+    insert(Batch.units.through(batch_id=batch.pk), unit_id=units)
     job = Job.objects.create(project=activity.project, name=name, template=template, batch=batch, **settings)
     places = range(len(units)) if in_order else random.sample(range(len(units)), len(units))
-    Slot.objects.bulk_create(
-        Slot(job_id=job.pk, unit_id=unit, rank=place / len(units), wanted=job.quota)
-        for unit, place in zip(units, places, strict=True)
-    )
+    insert(Slot(job=job, wanted=job.quota), unit_id=units, rank=(place / len(units) for place in places))
     request_run(job.project_id)
     return job
 

@@ -7,10 +7,12 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
+from annotations.bulk import insert
 from annotations.curve_template import curve_template
 from annotations.imports.matching import Target, check_distinct, fates, filled, source_name
 from annotations.jobs import create_job, worth_labelling
 from annotations.models import Activity, Assignment, Benchmark, Channel, Judgment, Medium, Project, Slot, Unit
+from annotations.models.units import pack_watts
 from annotations.readings.types import Day
 
 
@@ -62,20 +64,19 @@ class Import:
         for batch in fates(stored, target.series):
             self._counts.update(fate for _, _, fate in batch)
             self._fills |= {unit.pk: day for day, unit, fate in batch if unit and fate == "fills"}
-            Unit.with_unpublished.bulk_create([self._unit(channel, day) for day, _, fate in batch if fate == "new"])
+            if new := [day for day, _, fate in batch if fate == "new"]:
+                self._add(channel, new)
 
-    def _unit(self, channel: Channel, day: Day) -> Unit:
-        unit = Unit(
-            project_id=self.project.pk,
-            medium=Medium.CURVE,
-            channel_id=channel.pk,
-            date=day.date,
-            content={"start": day.start.isoformat(), "clock": day.clock},
-            activity_id=self.activity.pk,
-            published=False,
-        )
-        unit.set_watts(day.watts)
-        return unit
+    def _add(self, channel: Channel, days: list[Day]) -> None:
+        curves = [pack_watts(day.watts) for day in days]
+        like = Unit(project=self.project, medium=Medium.CURVE, channel=channel, activity=self.activity, published=False)
+        with transaction.atomic():
+            insert(
+                like,
+                date=[day.date for day in days],
+                content=[{"start": day.start.isoformat(), "clock": day.clock} for day in days],
+                **{field: [curve[field] for curve in curves] for field in curves[0]},
+            )
 
     def _fill(self) -> list[int]:
         """Complete the partial days that nobody has been shown. Locking their slots keeps it that way."""

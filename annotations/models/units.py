@@ -1,6 +1,6 @@
 import uuid
 import zlib
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from django.db import models
@@ -92,11 +92,16 @@ class Unit(models.Model):
         return unpack_watts(self.readings)
 
     def set_watts(self, watts: "NDArray[np.float32]") -> None:
-        missing = np.isnan(watts)
-        self.length, self.covered = len(watts), len(watts) - int(np.count_nonzero(missing))
-        whole = self.covered == self.length
-        self.gaps = [] if whole else np.flatnonzero(np.diff(missing, prepend=0, append=0)).reshape(-1, 2).tolist()
-        self.readings = zlib.compress(watts.astype("<f4").tobytes(), 1)
+        vars(self).update(pack_watts(watts))
+
+
+def pack_watts(watts: "NDArray[np.float32]") -> dict[str, Any]:
+    """The fields of a unit that hold this curve."""
+    missing = np.isnan(watts)
+    covered = len(watts) - int(np.count_nonzero(missing))
+    gaps = np.flatnonzero(np.diff(missing, prepend=0, append=0)).reshape(-1, 2).tolist() if missing.any() else []
+    readings = zlib.compress(watts.astype("<f4").tobytes(), 1)
+    return {"length": len(watts), "covered": covered, "gaps": gaps, "readings": readings}
 
 
 def unpack_watts(readings: bytes | memoryview) -> "NDArray[np.float32]":

@@ -10,11 +10,11 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
+from annotations.bulk import insert
 from annotations.jobs import create_job
 from annotations.models import Activity, Assignment, Job, Judgment, Medium, Slot, Template, Unit, Worker
 from annotations.slots import recount
 from annotations.tasks import request_run
-from crowdtruth.importing.bulk import insert
 from crowdtruth.importing.incoming import Incoming, judgment_times
 from crowdtruth.importing.matching import Match
 

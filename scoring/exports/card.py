@@ -13,7 +13,7 @@ from scoring.exports.label_studio import CONFIG
 from scoring.exports.selection import Selection
 from scoring.glossary import SCORES
 from scoring.models import Run
-from scoring.results import scores_run
+from scoring.runs.publishing import latest
 
 Card = Sequence[Sequence[str]]
 """Pairs of a heading and a text."""
@@ -29,7 +29,7 @@ VOTE_TERMS = (
 
 
 def make_card(selection: Selection) -> Card:
-    project, table, scores = selection.project, selection.declared, scores_run(selection.project)
+    project, table, scores = selection.project, selection.declared, latest("scores", selection.project)
     names = "Workers go by their real names." if selection.real_names else "Workers go by pseudonyms."
     card = [
         ("Content", f"{table.title}, as {selection.written_as.title}. {table.meaning} {names}"),

@@ -10,12 +10,11 @@ from django.utils.module_loading import import_string
 from django.utils.text import slugify
 
 from annotations.errors import Refusal
-from annotations.models import Activity, Job, Task, Worker
-from annotations.tasks import enqueue
+from annotations.models import Activity, Job, Project, Task, Worker
+from annotations.tasks import enqueue, run_group
 from scoring.exports.card import Card, as_text, make_card
 from scoring.exports.selection import Selection
 from scoring.models import Export
-from scoring.runs.project import catch_up
 
 KEPT = 20
 """Exports of a project that stay on the server."""
@@ -23,10 +22,19 @@ KEPT = 20
 
 def write(selection: Selection, out: IO[bytes]) -> tuple[int, Card]:
     """Covers every answer that was submitted before the call. Returns the number of rows and the data card."""
-    catch_up(selection.project)
+    _bring_up_to_date(selection.project)
     card = make_card(selection)
     parts = import_string(selection.declared.rows)(selection)
     return import_string(selection.written_as.write)(parts, out, as_text(card)), card
+
+
+def _bring_up_to_date(project: Project) -> None:
+    """Every change asks for a run, so if none is outstanding the methods need not even be imported."""
+    runs = Task.objects.filter(group=run_group(project.pk))
+    if runs.exclude(state=Task.State.DONE).exists():
+        import_string("scoring.runs.project.catch_up")(project)
+    if failed := runs.filter(state=Task.State.FAILED).first():
+        raise Refusal(f"The labels could not be brought up to date, so nothing was exported. {failed.error}")
 
 
 @transaction.atomic

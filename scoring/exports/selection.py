@@ -11,7 +11,7 @@ from annotations.errors import BadInput
 from annotations.models import Job, Judgment, Medium, Project, Standing
 from scoring.exports.registry import FORMATS, TABLES, Format, Table
 from scoring.models import Run
-from scoring.results import consensus_run
+from scoring.runs.publishing import latest
 
 T = TypeVar("T")
 
@@ -61,7 +61,7 @@ class Selection:
     @cached_property
     def runs(self) -> dict[Job, Run]:
         """Each job's latest consensus, fixed at the first look so that the rows and the card agree."""
-        return {job: run for job in self.jobs if (run := consensus_run(job))}
+        return {job: run for job in self.jobs if (run := latest("consensus", self.project, job))}
 
     def judgments(self) -> QuerySet[Judgment]:
         current = Judgment.objects.filter(job__in=self.jobs, current=True)

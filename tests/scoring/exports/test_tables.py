@@ -2,12 +2,14 @@ import io
 import json
 import re
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
+from annotations.errors import Refusal
 from annotations.models import Channel, Role, Unit
 from annotations.standing import decide
 from scoring.exports import days, making
@@ -44,6 +46,11 @@ def test_a_researcher_alone_gets_what_she_has_just_submitted(lab):
         asked = making.request_export(lab.admin)
         making.run_export(asked.task, asked.pk)  # Before the run that her answer asked for.
         assert (pd.read_csv(asked.path)["label"] == "active").sum() == answer[0][1] - 600
+
+
+def test_an_export_fails_rather_than_go_out_stale(crowd, cafed, monkeypatch):
+    monkeypatch.setattr("cafed.runs.refresh_project", Mock(side_effect=Refusal("The disk is full.")))
+    assert "could not be brought up to date" in cafed("export").stderr
 
 
 def test_a_long_day_has_1500_rows_and_two_hours_of_one_oclock(lab, export):
