@@ -9,7 +9,8 @@ import pandas as pd
 
 from annotations.answer_files import ranges, separators
 from annotations.answer_files.gold import GoldRows, load_gold
-from annotations.answer_files.labels import Written, name_labels, respelled, unguarded
+from annotations.answer_files.labels import Written, name_labels, respelled
+from annotations.answer_files.names import numbered
 from annotations.answer_files.results import Columns, Results, load_results
 from annotations.answer_files.tables import Given
 from annotations.errors import BadInput
@@ -66,8 +67,8 @@ def from_results(results: Results, columns: Columns, gold: Given | None = None, 
     table, answer, notes = results.table, results.sure_answer(), list(results.notes)
     if not results.answer:
         notes.append(f"The answers are read from the column {answer}.")
-    unit, units = _numbered(table[results.unit])
-    worker, workers = _numbered(table[results.worker])
+    unit, units = numbered(table[results.unit], table[results.worker], "unit", notes)
+    worker, workers = numbered(table[results.worker], table[results.unit], "worker", notes)
 
     def where(row: int) -> str:
         return f"{table.index[row]}, unit {units[unit[row]]:.60}, worker {workers[worker[row]]:.60}"
@@ -104,12 +105,6 @@ def looks_open_ended(answers: Vectors) -> bool:
         return False
     present = Ranges.from_cells(answers.unit[answers.marks.row], answers.marks.start)
     return bool(np.median(np.bincount(present.start, minlength=len(answers.labels))) <= 1)
-
-
-def _numbered(cells: pd.Series) -> tuple[Ints, list[str]]:
-    number, distinct = pd.factorize(cells)
-    again, names = pd.factorize(unguarded(distinct))
-    return again[number].astype(np.int64), names.tolist()
 
 
 def _unit_lengths(given: Ints, unit: Ints, where: ranges.Where) -> Ints:

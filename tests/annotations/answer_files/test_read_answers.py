@@ -83,6 +83,12 @@ def test_letter_case_and_a_trailing_zero_make_no_new_label():
     assert "spelled in several ways" in read.notes[0]
 
 
+def test_a_retyped_name_is_the_same_unless_the_rows_show_otherwise(file):
+    read = read_answers(file("unit,worker,answer\n1,Ann,x\n1.0,xYz,x\n2,ann,y\n2,xyZ,y\n"))
+    assert (read.units, read.workers) == (["1", "2"], ["Ann", "xYz", "xyZ"])
+    assert read_answers(file("unit,worker,answer\n1,a,x\n1,A,x\n")).workers == ["a", "A"]
+
+
 def test_repeats_empty_answers_and_lone_judgments_are_counted(file):
     read = read_answers(file("unit,worker,answer\n1,a,x|y\n1,b,\n1,a,y\n2,a,x\n,,\ntotal,,\n"))
     assert picked(read) == [["x", "y"], [], ["x"]]
@@ -124,6 +130,8 @@ def test_empty_gold_on_a_curve_is_an_idle_day():
         ("item,task,worker,answer\n1,2,a,x\n", None, "item, task could each be the unit column"),
         ("unit,worker,colour,size\n1,a,red,S\n1,b,blue,M\n", None, "any of colour, size"),
         ("unit,worker,answer,answer\n1,a,x,y\n", None, "two columns called answer"),
+        ("unit,worker,answer\n#REF!,a,x\n", None, "a spreadsheet's error"),
+        ("unit,worker,answer\n5.03E+08,a,x\n5.03E+08,a,y\n", None, "has rounded the units' names"),
         ("unit,worker,answer\n", None, "no answers under it"),
         ("unit,worker,answer\n1,,x\n", None, "name no worker"),
         ("unit,worker,answer\n1,a,\n", None, "Every answer in the column answer is empty"),
