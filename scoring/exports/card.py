@@ -10,6 +10,7 @@ from annotations.models import Activity, Job, Judgment, Slot, Standing, Unit
 from annotations.models.provenance import software_version
 from annotations.readings.notes import listed
 from scoring.exports.label_studio import CONFIG
+from scoring.exports.model_days import describe_models
 from scoring.exports.selection import Selection
 from scoring.glossary import SCORES
 from scoring.models import Run
@@ -41,6 +42,7 @@ def make_card(selection: Selection) -> Card:
         ("Workers left out", _left_out(selection)),
         ("Terms", CURVE_TERMS if table.curves and not table.format else ""),
         ("Votes", VOTE_TERMS if selection.table in ("minutes", "intervals") else ""),
+        ("Model", describe_models(selection) if selection.table.startswith("model-") else ""),
         ("Labelling configuration", CONFIG if selection.table == "label-studio" else ""),
     ]
     return [(heading, text) for heading, text in card if text]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from annotations.kinds.vectors import Ints, Ranges
 from scoring.exports.days import ACTIVE, LABELS, NO_READING, UNANSWERED, Days, answered_days, labelled_days
+from scoring.exports.model_days import model_days
 from scoring.exports.selection import Selection
 
 Columns = dict[str, pa.Array]
@@ -44,6 +45,17 @@ def worker_intervals(selection: Selection) -> Iterator[pa.Table]:
         yield pa.table(_channels(days, counts) | {"worker": _texts(workers, counts)} | _intervals(days, starts))
 
 
+def model_minutes(selection: Selection) -> Iterator[pa.Table]:
+    for days, labels in model_days(selection):
+        yield _by_model(_channels(days, days.lengths) | _minutes(days), labels, days.lengths)
+
+
+def model_intervals(selection: Selection) -> Iterator[pa.Table]:
+    for days, labels in model_days(selection):
+        starts, counts = _runs(days)
+        yield _by_model(_channels(days, counts) | _intervals(days, starts), labels, counts)
+
+
 def trainset(selection: Selection) -> Iterator[pa.Table]:
     """TRAINSET allows no empty values and has no word for unanswered, so such minutes get no row."""
     for days, _, _ in labelled_days(selection, only=True):
@@ -55,6 +67,12 @@ def trainset(selection: Selection) -> Iterator[pa.Table]:
             "label": pa.DictionaryArray.from_arrays((days.labels == ACTIVE).view(np.int8), ["", "active"]),
         }
         yield pa.table(columns).filter(days.labels != NO_READING)
+
+
+def _by_model(columns: Columns, labels: pd.DataFrame, counts: Ints) -> pa.Table:
+    """The label gets another name, so that it stays apart from people's even if the files are joined."""
+    confidence = _floats(np.repeat(labels["confidence"].to_numpy(np.float32), counts))
+    return pa.table(columns | {"confidence": confidence}).rename_columns({"label": "model_label"})
 
 
 def _channels(days: Days, counts: Ints) -> Columns:

@@ -55,6 +55,18 @@ TABLES = {
         "scoring.exports.curves.worker_intervals",
         curves=True,
     ),
+    "model-minutes": Table(
+        "Model labels by minute",
+        "One row per minute of the days that only the model has labelled, with its confidence.",
+        "scoring.exports.curves.model_minutes",
+        curves=True,
+    ),
+    "model-intervals": Table(
+        "Model labels by interval",
+        "One row per stretch of those days: start, end, energy and the model's confidence.",
+        "scoring.exports.curves.model_intervals",
+        curves=True,
+    ),
     "labels": Table(
         "Labels by unit",
         "One row per job, unit and question, for any kind of question.",

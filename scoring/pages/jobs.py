@@ -12,6 +12,7 @@ from annotations.presentation import markdown
 from scoring import results
 from scoring.api.combining import CombiningSerializer, show_combining
 from scoring.glossary import SCORES
+from scoring.predictions.training import question_of
 
 
 @project_page(Role.RESEARCHER)
@@ -21,6 +22,7 @@ def job(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
     context = {
         "job": found,
         "form": JobSerializer(found),
+        "can_learn": question_of(found) is not None,
         "combining": CombiningSerializer(show_combining(found)),
         "summary": run.summary if run else {},
         "terms": SCORES,

@@ -19,6 +19,7 @@ from annotations.models import Role, Template, Unit, Worker
 from annotations.presentation import show_unit
 from scoring import results
 from scoring.methods.agreement import on_column
+from scoring.predictions.results import model_answer
 from scoring.review.controls import control
 
 HARDEST = 5
@@ -35,6 +36,7 @@ def unit(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
     fitting = member.project.templates.filter(medium=found.medium)
     template = job.template if job else benchmark.template if benchmark else fitting.order_by("pk").last()
     said = results.unit_results(found, job) if job else {"judgments": [], "gold": [], "consensus": [], "minutes": []}
+    said["model"] = model_answer(found, job)
     pinned = benchmark.pinned if benchmark else None
     shown = show_unit(found.pk, with_week=False)
     context = {
@@ -100,7 +102,11 @@ def _rows(project_id: int, name: str, said: dict[str, Any]) -> list[dict[str, An
         if combined["source"] == "expert":
             rows.append({"label": "Expert's ruling", "answer": combined["label"], "tone": "gold"})
         for column in ("consensus", "majority") if combined["judgments"] else ():
-            rows.append({"label": column.capitalize(), "answer": combined[column], "tone": "consensus"})
+            detail = f"confidence {combined['confidence']:.2f}" if column == "consensus" else ""
+            rows.append(
+                {"label": column.capitalize(), "answer": combined[column], "tone": "consensus", "detail": detail}
+            )
+    rows += [row for row in said.get("model", []) if row["question"] == name]
     for judgment in (each for each in said["judgments"] if name in each["answers"]):
         notes = ["expert"] * judgment["as_expert"] + ["banned"] * (not judgment["counts"])
         notes += [f"F1 {judgment['f1']:.2f}"] if judgment["f1"] is not None else []

@@ -28,7 +28,7 @@ def model_answer(unit: Unit, job: Job | None) -> list[dict[str, Any]]:
         {
             "question": run and run.activity.parameters["question"],
             "label": "Model",
-            "ranges": orjson.loads(row["label"]),
+            "answer": orjson.loads(row["label"]),
             "tone": "excluded",
             "detail": f"confidence {row['confidence']:.2f}, no vote",
         }

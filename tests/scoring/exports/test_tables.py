@@ -15,6 +15,7 @@ from annotations.standing import decide
 from scoring.exports import days, making
 from scoring.exports.registry import FORMATS, TABLES
 from scoring.models import Export
+from scoring.predictions.training import request_training
 from tests.lab import Lab
 
 
@@ -128,6 +129,11 @@ def test_labels_of_any_kind_come_by_unit(lab, export):
 @pytest.mark.parametrize("table", TABLES)
 def test_no_table_names_a_worker_or_holds_a_formula(lab, crowd, export, table):
     Channel.objects.update(name='=HYPERLINK("x")', household="@home")
+    if table.startswith("model"):
+        job = lab.job(days := lab.days(5, "=Oven"))
+        for day in days[:4]:
+            lab.answer(job, crowd.ann, day, [[600, 660]])
+        request_training(job)
     lab.benchmark(crowd.days[:1], gold=[[600, 660]])
     decide([crowd.cy], lab.admin, standing="banned", reason="Bo told me")
     exported = export(table)
