@@ -6,6 +6,8 @@ from annotations.models import Role, Task, User
 from annotations.runner import finish
 from cafed.demo.crowd import add_member, spread_over_days, work
 from cafed.demo.curves import ZONE, import_curves
+from cafed.demo.study import set_study_up, take_part
+from scoring.badges.standings import contend
 from scoring.methods.simulation import PROFILES
 from scoring.runs.project import refresh_project
 
@@ -49,5 +51,8 @@ def build() -> None:
     refresh_project(project)
     crowd = {add_member(project, name): PROFILES[profile] for name, profile in ANNOTATORS.items()}
     work(job, crowd, units, curves, TURNS, SEED + 1)
+    take_part(set_study_up(admin, job.template, units, curves), units, curves, SEED + 2)
+    for worker in list(crowd)[::2]:
+        contend(worker, listed=True)
     spread_over_days(project, days=6)
     finish(Task.objects.all())

@@ -10,13 +10,16 @@ from django.db.models import Count, Sum
 from annotations.arrays import frame, load
 from annotations.jobs import labelling_jobs
 from annotations.kinds.vectors import Floats
-from annotations.models import Enrolment, Job, Judgment, Project
+from annotations.models import Enrolment, Job, Judgment, Project, Role
 from annotations.models.people import STOPPED
 from scoring.badges import rules
 from scoring.badges.rules import BLOCK, FEWEST, Verdict
 from scoring.methods.accuracy import compare
 from scoring.methods.gold import make_gold
 from scoring.models import Block, Run
+
+FEWEST_SHARED = 5
+"""Answers of a block that others must have given too, for it to be judged against theirs."""
 
 
 def rewarded_jobs(project: Project) -> list[int]:
@@ -31,8 +34,8 @@ def judge_blocks(project: Project, scores: Run, before: datetime) -> None:
     marked = answers[answers["f1"].notna() & ~answers["idle"].astype(bool)].groupby("worker_id")
     proven = marked.size().loc[lambda count: count >= FEWEST].index
     judged = dict(Block.objects.filter(worker__project=project).values_list("worker").annotate(Count("pk")))
-    working = Enrolment.objects.filter(job__in=jobs).exclude(worker__standing__in=STOPPED)
-    for worker, done in working.values_list("worker").annotate(Sum("done")):
+    working = Enrolment.objects.filter(job__in=jobs, worker__role=Role.ANNOTATOR)
+    for worker, done in working.exclude(worker__standing__in=STOPPED).values_list("worker").annotate(Sum("done")):
         first = judged.get(worker, 0)
         if done // BLOCK > first and worker in proven:
             given = Judgment.objects.filter(
@@ -67,7 +70,7 @@ def _verdicts(worker: int, waiting: pd.DataFrame, marked: pd.DataFrame) -> Itera
             own = f1[earlier : so_far[last]]
         else:
             last, own = block, _against_others(worker, waiting.iloc[block * BLOCK : (block + 1) * BLOCK])
-            if min(len(own), so_far[block]) < FEWEST:
+            if len(own) < FEWEST_SHARED or so_far[block] < FEWEST:
                 return
         verdict = rules.verdict(f1[: so_far[last]]) if own.mean() >= rules.SLUMP else Verdict.UNPROVEN
         yield verdict, waiting["created"].iloc[(last + 1) * BLOCK - 1]

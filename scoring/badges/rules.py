@@ -12,9 +12,9 @@ from scoring.models import Block
 Verdict = Block.Verdict
 BLOCK = 25
 """Answers that are judged together. Nothing that depends on accuracy changes in between."""
-FEWEST, LATEST = 5, 12
+FEWEST, LATEST = 10, 24
 """A verdict rests on the worker's latest benchmarks: at least the first number of them, at most the second."""
-CAREFUL_AT, SHARP_AT = 0.6, 0.85
+CAREFUL_AT, SHARP_AT = 0.7, 0.85
 SLUMP = 0.35
 """A block that averages under this is unproven, however good the work before it was."""
 POINTS: dict[str, int] = {Verdict.UNPROVEN: 0, Verdict.CAREFUL: BLOCK, Verdict.SHARP: 2 * BLOCK}
@@ -50,9 +50,9 @@ class Award:
 
 
 def verdict(scores: Floats) -> Verdict:
-    """From the F1 of a worker's benchmarks so far. The mean less its standard error keeps lucky guessers out."""
+    """From the F1 of a worker's benchmarks so far. The mean less two standard errors keeps lucky guessers out."""
     recent = scores[-LATEST:]
-    low = recent.mean() - recent.std(ddof=1) / np.sqrt(len(recent))
+    low = recent.mean() - 2 * recent.std(ddof=1) / np.sqrt(len(recent))
     return Verdict.SHARP if low >= SHARP_AT else Verdict.CAREFUL if low >= CAREFUL_AT else Verdict.UNPROVEN
 
 

@@ -76,12 +76,17 @@ class Study(models.Model):
         max_length=10, choices=Job.State, default=Job.State.OPEN, help_text="A paused study hands out nothing."
     )
     consent = models.TextField(blank=True, max_length=20_000, help_text="Markdown. Empty leaves this phase out.")
+    asks_everyone = models.BooleanField(
+        "ask every annotator",
+        default=True,
+        help_text="“Start labelling” leads them here first. Otherwise they find the study on their home.",
+    )
     survey = models.OneToOneField(Job, models.RESTRICT, null=True, related_name="+")
     first_round = models.OneToOneField(Job, models.RESTRICT, null=True, related_name="+")
     coaching = models.OneToOneField(Coaching, models.RESTRICT, null=True, related_name="study")
     second_round = models.OneToOneField(Job, models.RESTRICT, null=True, related_name="+")
     repeats_practice = models.BooleanField(
-        "repeat practice units in the rounds",
+        "repeat practice units in the rounds on purpose",
         default=False,
         help_text="Lets a unit be both. The second round then also measures what people remember of its gold.",
     )

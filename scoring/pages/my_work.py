@@ -13,6 +13,7 @@ from annotations.access import project_page
 from annotations.jobs import labelling_jobs, offered_to
 from annotations.models import Assignment, Role, Worker
 from scoring.badges import standings
+from scoring.badges.rules import FEWEST
 from scoring.studies.participation import position_of
 from scoring.studies.practice import practice_of
 
@@ -31,7 +32,7 @@ def my_work(request: HttpRequest, member: Worker) -> HttpResponse:
         "jobs": _jobs(member, {pk for pk, (_, practice) in coachings.items() if practice.state == "passed"}),
         "returned": returned.select_related("job", "unit__channel").defer("unit__readings").order_by("created"),
         "achievements": standings.achievements(member),
-        "has_benchmarks": project.benchmarks.filter(current=True, practice=False).exists(),
+        "has_benchmarks": project.benchmarks.filter(current=True, practice=False).count() >= FEWEST,
         "board": [row for place, row in enumerate(board) if place < TOP or row["you"]],
     }
     return TemplateResponse(request, "scoring/my_work.html", context)

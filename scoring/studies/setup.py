@@ -35,6 +35,7 @@ def create(
     by: Worker,
     name: str,
     *,
+    asks_everyone: bool = True,
     consent: str = "",
     survey: Sequence[Question] = (),
     template: Template | None = None,
@@ -54,7 +55,8 @@ def create(
     if coaching.get("pass_percent") and not practice:
         raise BadInput("A passing score needs practice units to earn it on.")
     activity = Activity.objects.create(project=by.project, verb="set up a study", agent=by)
-    study = Study(project=by.project, name=name, consent=consent, repeats_practice=repeats_practice, activity=activity)
+    study = Study(project=by.project, name=name, consent=consent, activity=activity)
+    study.asks_everyone, study.repeats_practice = asks_everyone, repeats_practice
     if survey:
         unit = Unit.objects.create(project=by.project, medium=Medium.NONE, name=f"{name}: survey", activity=activity)
         asked = _survey_template(activity, unit.name, survey)
@@ -77,7 +79,7 @@ def create(
 
 @transaction.atomic
 def change(by: Worker, study: Study, survey: Sequence[Question] | None = None, **fields: Any) -> Study:
-    """The name, the state, the consent text and, until someone has answered them, the survey's questions."""
+    """Its own fields and, until someone has answered them, the survey's questions."""
     if survey is not None and survey != (study.survey.template.questions if study.survey else []):
         if not (survey and study.survey):
             raise Conflict("A study keeps the phases that it was set up with. Set up a new one to change them.")

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.utils.text import capfirst
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
@@ -14,6 +15,13 @@ from scoring.studies import participation, report, setup, survey
 from scoring.studies.api.coaching import SETTINGS, PracticeSerializer, WorkerChoiceSerializer, units_field
 
 LONG_TEXT: dict[str, Any] = {"max_length": 20_000, "allow_blank": True, "style": {"base_template": "textarea.html"}}
+
+
+def _switch(name: str) -> serializers.BooleanField:
+    field: Any = Study._meta.get_field(name)
+    return serializers.BooleanField(
+        label=capfirst(field.verbose_name), default=field.default, help_text=field.help_text
+    )
 
 
 class SurveyField(serializers.CharField):
@@ -59,11 +67,8 @@ class NewStudySerializer(serializers.ModelSerializer):
     practice = units_field(
         help_text="Benchmarks that have gold, to practise on. Without them and lessons, no coaching."
     )
-    repeats_practice = serializers.BooleanField(
-        label="Repeat practice units in the rounds on purpose",
-        default=False,
-        help_text="Lets a unit be both. The second round then also measures what people remember of its gold.",
-    )
+    asks_everyone = _switch("asks_everyone")
+    repeats_practice = _switch("repeats_practice")
     lessons = serializers.BooleanField(
         label="Teach the five lessons",
         default=False,
@@ -72,7 +77,16 @@ class NewStudySerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Coaching
-        fields = ["name", "consent", "survey", "template", "units", "first_round", "first_instructions"]
+        fields = [
+            "name",
+            "asks_everyone",
+            "consent",
+            "survey",
+            "template",
+            "units",
+            "first_round",
+            "first_instructions",
+        ]
         fields += ["lessons", "practice", *SETTINGS, "second_round", "repeats_practice"]
 
 
@@ -83,7 +97,7 @@ class StudySerializer(serializers.ModelSerializer):
     class Meta:
         model = Study
         read_only_fields = ["first_round", "coaching", "second_round", "repeats_practice"]
-        fields = ["id", "name", "state", "consent", "survey", "survey_job", *read_only_fields]
+        fields = ["id", "name", "state", "asks_everyone", "consent", "survey", "survey_job", *read_only_fields]
 
     def update(self, instance: Study, validated_data: dict[str, Any]) -> Study:
         return setup.change(self.context["member"], instance, **validated_data)

@@ -28,8 +28,8 @@ def start(request: HttpRequest, member: Worker) -> HttpResponse:
         return redirect("my-work", project.pk)
     for study in project.studies.filter(state=Job.State.OPEN).select_related("coaching").order_by("pk"):
         position = participation.position_of(study, member)
-        # Only annotators are asked; anyone else may join from their home.
-        if position.can_go_on and (position.place != "invited" or not member.can_review):
+        asked = study.asks_everyone and not member.can_review
+        if position.can_go_on and (asked or position.place != "invited"):
             return _to_study(study, position)
     for job in project.jobs.filter(state=Job.State.OPEN, phase=False).order_by("pk"):
         if barrier := _barrier(job, member):

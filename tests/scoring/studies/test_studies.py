@@ -106,6 +106,8 @@ def test_start_labelling_leads_into_the_study_and_past_it_after_declining(lab, s
     job, study = lab.job(lab.days(1, "Oven")), set_up().json()
     person = Participant(lab, study)
     assert person.start() == person.path + "take-part/"
+    lab.api().patch(lab.api_url(person.path), {"asks_everyone": False})
+    assert person.start() == f"jobs/{job.pk}/work/"
     person.post("consent", answer="declined")
     assert (person.start(), person.row()["place"]) == (f"jobs/{job.pk}/work/", "declined")
     person.agree()
@@ -181,6 +183,7 @@ def test_survey_answers_reach_researchers_only_and_stay_text_in_a_spreadsheet(la
     replies = [lab.client(expert).get(lab.url(path)) for path in pages]
     replies += [lab.api(expert).get(lab.api_url(path)) for path in routes]
     assert {reply.status_code for reply in replies} == {403, 404}
+    assert not job.runs.exists()
 
 
 def test_a_survey_stays_out_of_the_ordinary_lists_and_exports(lab, set_up):
