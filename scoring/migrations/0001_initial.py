@@ -266,11 +266,19 @@ class Migration(migrations.Migration):
                     models.TextField(blank=True, help_text="Markdown. Empty leaves this phase out.", max_length=20000),
                 ),
                 (
+                    "asks_everyone",
+                    models.BooleanField(
+                        default=True,
+                        help_text="“Start labelling” leads them here first. Otherwise they find the study on their home.",
+                        verbose_name="ask every annotator",
+                    ),
+                ),
+                (
                     "repeats_practice",
                     models.BooleanField(
                         default=False,
                         help_text="Lets a unit be both. The second round then also measures what people remember of its gold.",
-                        verbose_name="repeat practice units in the rounds",
+                        verbose_name="repeat practice units in the rounds on purpose",
                     ),
                 ),
                 (
