@@ -12,7 +12,7 @@ from scoring.arrays import load_evidence
 from scoring.methods.policy import Rules
 from scoring.policy.acting import keep_in_step, published_case
 from scoring.policy.pausing import RULES_CHANGED
-from scoring.policy.verdicts import Case, Reading, read
+from scoring.policy.verdicts import Case, Reading
 from scoring.results import scores_run
 from scoring.rules import default_rules, rules_of, values_of, with_values
 
@@ -77,7 +77,7 @@ def preview(project: Project, rules: Rules) -> list[Effect]:
 
 
 def _outlooks(case: Case) -> dict[int, Outlook]:
-    verdicts, readings, outlooks = case.verdicts(), read(case.answers, case.rules), {}
+    verdicts, readings, outlooks = case.verdicts(), case.overall, {}
     for worker in case.workers:
         verdict, reading = verdicts[worker.pk], readings.get(worker.pk, Reading())
         pausable = worker.role == Role.ANNOTATOR and not worker.is_stopped and bool(verdict.flag)

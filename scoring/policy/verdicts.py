@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -59,10 +60,14 @@ class Case:
     failing: Mapping[int, bool] = field(default_factory=dict)
     """Whose own answers have just earned a pause. Nobody else is paused."""
 
+    @cached_property
+    def overall(self) -> dict[int, Reading]:
+        return read(self.answers, self.rules)
+
     def verdicts(self) -> dict[int, Verdict]:
         marks = {worker: past.looked_at for worker, past in self.pasts.items() if past.looked_at}
-        overall = read(self.answers, self.rules)
-        since = read(self.answers[self.answers["id"] > self.answers["worker_id"].map(marks)], self.rules)
+        overall, answers = self.overall, self.answers
+        since = read(answers[answers["id"] > answers["worker_id"].map(marks)], self.rules) if marks else {}
         return {
             worker.pk: self._verdict(
                 worker,
@@ -125,8 +130,11 @@ def replay(answers: pd.DataFrame, rules: policy.Rules) -> pd.DataFrame:
 
 def read(answers: pd.DataFrame, rules: policy.Rules) -> dict[int, Reading]:
     replayed = replay(answers[NEEDED], rules)
+    # The last verdict looks back no further than this.
+    horizon = replayed.groupby("worker")["evidence"].transform("max") - rules.min_evidence
+    replayed = replayed[replayed["evidence"] > horizon.clip(0)]
     decisions = policy.decide_all(replayed, rules)
-    last = replayed[replayed["evidence"] > 0].drop_duplicates("worker", keep="last")
+    last = replayed.drop_duplicates("worker", keep="last")
     return {
         worker: Reading(decisions[worker].action, decisions[worker].reason, trust, evidence)
         for worker, trust, evidence in last[["worker", "trust", "evidence"]].itertuples(index=False)
