@@ -56,6 +56,20 @@ def decide(
     return changes
 
 
+def promote(workers: Sequence[Worker], by: Worker, reason: str = "") -> list[Decision]:
+    """Make experts of the annotators among them. The others have that role or a higher one already."""
+    annotators = [worker for worker in workers if worker.role == Role.ANNOTATOR]
+    if not annotators:
+        raise Conflict("Only annotators can be promoted to expert.")
+    return decide(annotators, by, role=Role.EXPERT, reason=reason)
+
+
+@transaction.atomic
+def undo_all(decisions: Sequence[Decision], by: Worker, reason: str = "") -> list[Decision]:
+    """All of them, or none."""
+    return [undo(decision, by, reason) for decision in sorted(set(decisions), key=lambda each: each.worker_id)]
+
+
 @transaction.atomic
 def undo(decision: Decision, by: Worker, reason: str = "") -> Decision:
     worker = decision.worker

@@ -1,11 +1,18 @@
 """A project in which workers answer benchmarks well or badly, for any kind of question."""
 
-from annotations.models import Role
+from annotations import runner
+from annotations.models import Lane, Project, Role, Task
+from scoring.policy.acting import review_workers
+from scoring.runs.digest import refresh_digest
+from scoring.runs.scores import refresh_scores
+from scoring.runs.steering import steer_benchmarks
 
 QUESTIONS = {
     "curve": (None, [[600, 660]], [[100, 160]]),
     "choice": ({"kind": "choice", "options": ["cat", "dog", "bird"]}, ["cat"], ["dog"]),
     "many": ({"kind": "choice", "many": True, "options": ["cat", "dog", "bird"]}, ["cat", "bird"], ["dog"]),
+    "spans": ({"kind": "spans"}, [[0, 4]], [[6, 9]]),
+    "boxes": ({"kind": "boxes"}, [{"box": [0.1, 0.1, 0.3, 0.3]}], [{"box": [0.6, 0.6, 0.9, 0.9]}]),
     "tags": ({"kind": "tags"}, ["cat"], ["dog"]),
 }
 
@@ -34,7 +41,14 @@ class Crew:
         return self.answers(self.lab.member(name, role), *answers, run=run)
 
     def settled(self, worker):
-        self.lab.run_tasks()
+        """Runs the policy's tasks and its part of a run; the rest of a run would only make the tests slow."""
+        runner.finish(Task.objects.filter(lane=Lane.QUICK))
+        assert not Task.objects.exclude(error="").exists()
+        project = Project.objects.get(pk=worker.project_id)
+        scores = refresh_scores(project)
+        steer_benchmarks(project, scores)
+        refresh_digest(project, scores)
+        review_workers(project, scores)
         worker.refresh_from_db()
         return worker
 

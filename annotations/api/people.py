@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
@@ -9,6 +10,8 @@ from rest_framework.response import Response
 from annotations import membership, standing
 from annotations.api.base import InProject, ProjectViewSet, link
 from annotations.models import Decision, Invitation, Role, Standing, Worker
+
+CHOOSE = {"empty": "Choose at least one."}
 
 
 class InvitationSerializer(serializers.ModelSerializer):
@@ -68,13 +71,21 @@ class ReasonSerializer(serializers.Serializer):
     reason = serializers.CharField(max_length=2000, allow_blank=True, default="", help_text="Kept on record.")
 
 
-class DismissalSerializer(ReasonSerializer):
-    workers = InProject(
-        queryset=Worker.objects.all(), many=True, allow_empty=False, error_messages={"empty": "Choose at least one."}
-    )
+class ChosenWorkersSerializer(ReasonSerializer):
+    workers = InProject(queryset=Worker.objects.all(), many=True, allow_empty=False, error_messages=CHOOSE)
 
 
-class NewDecisionSerializer(DismissalSerializer):
+class DecisionInProject(InProject):
+    def get_queryset(self) -> QuerySet[Decision]:
+        member = self.context.get("member")
+        return Decision.objects.filter(worker__project=member and member.project_id)
+
+
+class ChosenDecisionsSerializer(ReasonSerializer):
+    decisions = DecisionInProject(many=True, allow_empty=False, error_messages=CHOOSE)
+
+
+class NewDecisionSerializer(ChosenWorkersSerializer):
     role = serializers.ChoiceField(Role.choices, required=False)
     standing = serializers.ChoiceField(Standing.choices, required=False)
 
@@ -90,7 +101,7 @@ class Decisions(mixins.ListModelMixin, ProjectViewSet):
     queryset = Decision.objects.select_related("activity", "worker").order_by("-pk")
     serializer_class = DecisionSerializer
     project_field = "worker__project"
-    roles = {"create": Role.ADMIN, "dismiss": Role.ADMIN, "undo": Role.ADMIN}
+    roles = dict.fromkeys(["create", "dismiss", "promote", "undo", "undo_all"], Role.ADMIN)
     filterset_fields = ["worker"]
 
     @extend_schema(request=NewDecisionSerializer, responses={201: DecisionSerializer(many=True)})
@@ -98,11 +109,25 @@ class Decisions(mixins.ListModelMixin, ProjectViewSet):
         decisions = standing.decide(by=self.member, **self.valid(NewDecisionSerializer))
         return Response(DecisionSerializer(decisions, many=True).data, status=201)
 
-    @extend_schema(request=DismissalSerializer, responses={201: DecisionSerializer(many=True)})
+    @extend_schema(request=ChosenWorkersSerializer, responses={201: DecisionSerializer(many=True)})
     @action(["POST"], detail=False, pagination_class=None, filter_backends=())
     def dismiss(self, request: Request, **ids: int) -> Response:
         """Leave these workers as they are. They need no attention again until there is new evidence."""
-        decisions = standing.decide(by=self.member, **self.valid(DismissalSerializer))
+        decisions = standing.decide(by=self.member, **self.valid(ChosenWorkersSerializer))
+        return Response(DecisionSerializer(decisions, many=True).data, status=201)
+
+    @extend_schema(request=ChosenWorkersSerializer, responses={201: DecisionSerializer(many=True)})
+    @action(["POST"], detail=False, pagination_class=None, filter_backends=())
+    def promote(self, request: Request, **ids: int) -> Response:
+        """Make experts of the annotators among these workers. Nobody is demoted."""
+        decisions = standing.promote(by=self.member, **self.valid(ChosenWorkersSerializer))
+        return Response(DecisionSerializer(decisions, many=True).data, status=201)
+
+    @extend_schema(request=ChosenDecisionsSerializer, responses={201: DecisionSerializer(many=True)})
+    @action(["POST"], detail=False, url_path="undo-all", pagination_class=None, filter_backends=())
+    def undo_all(self, request: Request, **ids: int) -> Response:
+        """Undo these decisions together. If one of them cannot be undone, none is."""
+        decisions = standing.undo_all(by=self.member, **self.valid(ChosenDecisionsSerializer))
         return Response(DecisionSerializer(decisions, many=True).data, status=201)
 
     @extend_schema(request=ReasonSerializer, responses={201: DecisionSerializer})

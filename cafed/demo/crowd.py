@@ -40,6 +40,8 @@ def spread_over_days(project: Project, days: int) -> None:
     """Date the simulated judgments as one sitting a day, so that the charts over time have something to show."""
     rows = list(Judgment.objects.filter(job__project=project).order_by("pk").only("worker", "seconds"))
     start, spent = timezone.now() - timedelta(days=days), dict[tuple[int, int], float]()
+    # The policy pauses only on answers that came after their gold.
+    project.activities.filter(pk__in=project.benchmarks.values("activity")).update(created=start)
     for place, judgment in enumerate(rows):
         sitting = (judgment.worker_id, day := place * days // len(rows))
         spent[sitting] = spent.get(sitting, 0) + (judgment.seconds or 0)

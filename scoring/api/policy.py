@@ -24,10 +24,13 @@ class PolicySerializer(serializers.Serializer):
         f"The policy takes that back if they fall {SLACK} under it.",
     )
     flag_below = _number("Flag under", "Workers whose trust is under this go on the list of those who need attention.")
-    pause_below = _number("Pause under", "An annotator is paused if their trust is under this, and if…")
+    pause_below = _number(
+        "Pause under", "Annotators are paused when their trust is under this and their recent benchmarks are poor too."
+    )
     recent_below = _number(
         "Recent benchmarks under",
-        "…their latest benchmarks, as many as the minimum evidence, average under this. It spares an honest bad day.",
+        "A pause also needs the latest benchmarks, as many as the minimum evidence, to average under this. "
+        "That spares an honest bad day.",
     )
     min_evidence = serializers.IntegerField(
         label="Minimum evidence",

@@ -21,14 +21,15 @@ SERIES_NAMES = {
     "difficult": "Difficult",
 }
 NO_SCORES = "Scores appear once benchmarks with gold have been answered."
+CROWDED = 0.08
+"""Lines nearer than this share a label."""
 
 
 def thresholds(rules: Rules, axis: Any = "y") -> list[Rule]:
-    return [
-        Rule(rules.trust_at, "Trust", axis),
-        Rule(rules.flag_below, "Flag", axis),
-        Rule(rules.pause_below, "Pause", axis),
-    ]
+    crowded = axis == "y" and rules.flag_below - rules.pause_below < CROWDED
+    flag, pause = ("Flag; below it, pause", "") if crowded else ("Flag", "Pause")
+    lines = [(rules.trust_at, "Trust"), (rules.flag_below, flag), (rules.pause_below, pause)]
+    return [Rule(value, label, axis) for value, label in lines]
 
 
 def answers_per_day(days: pd.DataFrame) -> Chart:

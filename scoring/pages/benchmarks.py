@@ -29,6 +29,10 @@ class BenchmarkTable(Table):
     failed = Score("Failed", f"The share of those answers with an F1 under {FAILING}.")
     telling = Score("Telling", "How well it tells good workers from weak ones. The most telling are served first.")
 
+    def render_telling(self, column: Score, value: float) -> str:
+        """Marking nothing passes a benchmark on which gold marks nothing, so those come last."""
+        return "last" if value == -1 else column.render(value)
+
     def render_problem(self, value: str) -> str:
         return format_html('<span class="badge warn">{}</span>', value)
 

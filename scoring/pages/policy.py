@@ -5,6 +5,7 @@ from typing import Any
 import django_tables2 as tables
 import pandas as pd
 from django.http import HttpRequest, HttpResponse
+from django.utils.http import urlencode
 
 from annotations.access import project_page
 from annotations.errors import BadInput
@@ -54,7 +55,7 @@ def policy(request: HttpRequest, member: Worker) -> HttpResponse:
         "errors": errors,
         "rules": rules,
         "for_choices": defaults == CHOICE_RULES,
-        "defaults": None if rules == defaults else values_of(defaults),
+        "defaults": None if rules == defaults else urlencode(values_of(defaults)),
         "changes": [(change, _differences(change.inputs, change.parameters)) for change in changes],
     }
     return people_page(request, member, "policy", context)

@@ -13,13 +13,13 @@ from annotations.access import project_page
 from annotations.kinds import KINDS
 from annotations.kinds.base import Question
 from annotations.models import Role, Worker
-from frontend.tables import Badge, Count, Explained, Score, Table, configure, records
+from frontend.tables import Badge, Count, Score, Table, configure, records
 from scoring.dashboards import charts, crowd
 from scoring.dashboards import worker as facts
 from scoring.dashboards.board import Board
 from scoring.glossary import SCORES
 from scoring.pages.columns import UNIT_LINK, score
-from scoring.pages.workers import decision_table
+from scoring.pages.workers import DecisionTable, on_record
 from scoring.results import WORKER_SCORES
 from scoring.studies.facts import survey_answers
 
@@ -32,7 +32,7 @@ class AnswerTable(Table):
     step = Count("No.", "Its place among the benchmarks that this worker answered.")
     name = tables.Column("Unit", linkify=UNIT_LINK)
     difficulty = Badge()
-    answers = Explained("Answer and gold", "On a bar, gold is above and the worker's answer below.", orderable=False)
+    answers = tables.Column("Answer and gold", orderable=False)
     hamming = score("hamming")
     f1 = score("f1")
     combined = score("combined")
@@ -89,10 +89,21 @@ def worker(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
         "by_difficulty": charts.online_by_difficulty(scores, pk, rules),
         "beside_others": charts.online_beside_others(scores, names, str(series), rules) if compared else [],
         "table": table,
+        "has_bars": any(
+            question["kind"] == "intervals"
+            for template in answers["template_id"].unique()
+            for question in table.questions[template]
+        ),
         "habits": habits | {"measures": records(habits["measures"])},
         "coaching": [charts.before_and_after(study) for study in facts.coaching(board, found, answers)],
         "survey": survey_answers(member.project, found),
-        "decisions": decision_table(request, member, found.decisions.all(), prefix="decisions-", exclude=["worker"]),
+        "decisions": configure(
+            request,
+            DecisionTable,
+            on_record(found.decisions.all()),
+            prefix="decisions-",
+            exclude=["tick", "worker", *["undo"] * (not member.can_administer)],
+        ),
         "freshness": board.freshness,
     }
     return TemplateResponse(request, "scoring/worker.html", context)

@@ -73,6 +73,7 @@ class PromotionTable(PeopleTable):
 
 
 class DecisionTable(Table):
+    tick = Tick("decisions", "undo")
     when = Time("When", accessor="activity__created")
     worker = tables.Column(
         accessor="worker__name",
@@ -88,6 +89,9 @@ class DecisionTable(Table):
 
     class Meta:
         empty_text = "No decision so far."
+
+    def render_tick(self, column: Tick, record: Any) -> str:
+        return column.render(record.pk) if record.is_latest else ""
 
 
 @project_page(Role.RESEARCHER)
@@ -120,16 +124,15 @@ def attention(request: HttpRequest, member: Worker) -> HttpResponse:
 
 @project_page(Role.RESEARCHER)
 def decisions(request: HttpRequest, member: Worker) -> HttpResponse:
-    table = decision_table(request, member, Decision.objects.filter(worker__project=member.project))
+    rows = on_record(Decision.objects.filter(worker__project=member.project))
+    searched = ["worker__name", "reason", "standing", "role", "activity__agent__name"]
+    table = configure(request, DecisionTable, rows, searched, exclude=() if member.can_administer else ("tick", "undo"))
     return people_page(request, member, "decisions", {"table": table})
 
 
-def decision_table(request: HttpRequest, member: Worker, rows: QuerySet[Decision], **options: Any) -> Table:
+def on_record(decisions: QuerySet[Decision]) -> QuerySet[Decision]:
     later = Exists(Decision.objects.filter(worker=OuterRef("worker"), pk__gt=OuterRef("pk")))
-    rows = rows.select_related("worker", "activity__agent").annotate(is_latest=~later).order_by("-pk")
-    hidden = (*options.pop("exclude", ()), *["undo"] * (not member.can_administer))
-    searched = () if options else ["worker__name", "reason", "standing", "role", "activity__agent__name"]
-    return configure(request, DecisionTable, rows, searched, exclude=hidden, **options)
+    return decisions.select_related("worker", "activity__agent").annotate(is_latest=~later).order_by("-pk")
 
 
 def people_page(request: HttpRequest, member: Worker, name: str, context: dict[str, Any]) -> TemplateResponse:

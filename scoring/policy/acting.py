@@ -5,7 +5,6 @@ neither undoes the other's work or a person's.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from django.db import transaction
 
@@ -16,7 +15,7 @@ from scoring.methods.policy import Rules, benchmark_chance
 from scoring.models import Run
 from scoring.policy.history import Past, pasts
 from scoring.policy.pausing import has_earned_pause
-from scoring.policy.verdicts import Case, Verdict
+from scoring.policy.verdicts import Case, Reading, Verdict
 from scoring.rules import rules_of
 from scoring.runs.digest import TOPIC as DIGEST
 from scoring.runs.publishing import latest
@@ -75,7 +74,8 @@ def _judge(project_id: int, worker_id: int) -> bool:
     answers = load_evidence(project, only=worker).assess(rules.settings).answers
     answers = answers[answers["worker_id"] == worker_id]
     case = Case([worker], answers, rules, decided, _suspicions(digest, decided))
-    verdicts = replace(case, failing={worker_id: has_earned_pause(worker, answers, rules, past)}).verdicts()
+    failing = case.overall.get(worker_id, Reading()).action == "pause"
+    verdicts = case.verdicts(pausable={worker_id} if failing and has_earned_pause(worker, answers, rules, past) else ())
     with transaction.atomic():
         locked = Worker.objects.select_for_update(no_key=True).get(pk=worker_id)
         if _grounds(project_id, worker_id) != grounds:

@@ -5,7 +5,7 @@ from datetime import datetime
 import pandas as pd
 from django.db.models import Q
 
-from annotations.models import Decision, Judgment, Project, Worker
+from annotations.models import Decision, Job, Judgment, Project, Worker
 from annotations.models.people import STOPPED
 from scoring.methods.policy import Rules
 from scoring.policy.history import Past
@@ -16,23 +16,25 @@ RULES_CHANGED = "change the policy"
 
 
 def has_earned_pause(worker: Worker, answers: pd.DataFrame, rules: Rules, past: Past) -> bool:
-    """Whether the answer just given was poor, and the rules call for a pause on the fair answers alone.
+    """Whether the rules call for a pause on the worker's fair answers alone.
 
     An answer is fair if it came after the last change of its gold and of the policy, and after a person last decided
-    about the worker.
+    about the worker. If any had to be left out, the one just given must be poor too.
     """
-    if answers.empty or not answers["grade"].iloc[-1] < rules.pause_below:
-        return False
-    project, answers = worker.project, answers[answers["id"] > past.looked_at]
-    given = dict(worker.judgments.filter(unit__in=project.benchmarks.values("unit")).values_list("pk", "created"))
+    project = worker.project
+    on_benchmarks = worker.judgments.filter(unit__in=project.benchmarks.values("unit"), current=True)
+    given = dict(on_benchmarks.exclude(job__purpose=Job.Purpose.PRACTICE).values_list("pk", "created"))
     changed = project.activities.filter(verb=RULES_CHANGED).order_by("pk").last()
     gold_since = _gold_since(project)
-    fair = [
-        given[judgment] > gold_since[template, unit] and (changed is None or given[judgment] > changed.created)
-        for judgment, template, unit in answers[["id", "template_id", "unit_id"]].itertuples(index=False)
-    ]
-    reading = read(answers[pd.Series(fair, answers.index, bool)], rules).get(worker.pk, Reading())
-    return reading.action == "pause"
+
+    def is_fair(judgment: int, template: int, unit: int) -> bool:
+        time = given.get(judgment) if judgment > past.looked_at else None
+        return time is not None and time > gold_since[template, unit] and not (changed and time < changed.created)
+
+    fair = answers[[is_fair(*row) for row in answers[["id", "template_id", "unit_id"]].itertuples(index=False)]]
+    if len(fair) < len(given) and not answers["grade"].iloc[-1] < rules.pause_below:
+        return False
+    return read(fair, rules).get(worker.pk, Reading()).action == "pause"
 
 
 def _gold_since(project: Project) -> dict[tuple[int, int], datetime]:

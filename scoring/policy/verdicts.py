@@ -1,7 +1,7 @@
 """What the policy wants for each worker. Nothing here reads or writes the database."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +14,7 @@ from scoring.policy.history import Past
 SLACK = 0.05
 """Trust is withdrawn this far under the score at which it is given, so that it does not come and go."""
 RECOVERED = "Their scores no longer call for this pause: gold or the policy has changed since."
+SPARED = "The policy pauses only annotators, and only for new answers, so this is for a person to decide."
 NEEDED = ["id", "worker_id", "unit_id", "template_id", "latest", "difficulty", "idle", "grade"]
 """The columns of an assessment's answers that the policy reads."""
 
@@ -57,14 +58,13 @@ class Case:
     pasts: Mapping[int, Past]
     suspicions: Mapping[tuple[int, str], str]
     """In words, by worker and kind: copying or disagreement."""
-    failing: Mapping[int, bool] = field(default_factory=dict)
-    """Whose own answers have just earned a pause. Nobody else is paused."""
 
     @cached_property
     def overall(self) -> dict[int, Reading]:
         return read(self.answers, self.rules)
 
-    def verdicts(self) -> dict[int, Verdict]:
+    def verdicts(self, pausable: Collection[int] = ()) -> dict[int, Verdict]:
+        """Only those whose own answers have just earned it are `pausable`."""
         marks = {worker: past.looked_at for worker, past in self.pasts.items() if past.looked_at}
         overall, answers = self.overall, self.answers
         since = read(answers[answers["id"] > answers["worker_id"].map(marks)], self.rules) if marks else {}
@@ -73,18 +73,23 @@ class Case:
                 worker,
                 overall.get(worker.pk, Reading()),
                 (since if worker.pk in marks else overall).get(worker.pk, Reading()),
+                worker.pk in pausable,
             )
             for worker in self.workers
         }
 
-    def _verdict(self, worker: Worker, overall: Reading, new: Reading) -> Verdict:
+    def _verdict(self, worker: Worker, overall: Reading, new: Reading, pausable: bool) -> Verdict:
         """`new` rests on what no person has seen yet. The policy acts only where that agrees with the whole record."""
         rules, past = self.rules, self.pasts.get(worker.pk, Past())
         doubts = [overall.reason] * (overall.is_poor and new.is_poor) + [
             self.suspicions.get((worker.pk, "copying"), "")
         ]
         flag = " ".join(filter(None, doubts))
-        standing, reason = self._standing(worker, past, overall, new, flag)
+        if pausable and worker.role == Role.ANNOTATOR and not worker.is_stopped:
+            standing, reason = Standing.PAUSED.value, flag or overall.reason
+        else:
+            standing, reason = self._standing(worker, past, overall, new, flag)
+            flag += f" {SPARED}" if overall.action == "pause" and new.is_poor and not worker.is_stopped else ""
         # Disagreement is not error: it costs no trust, and says nothing against someone whom gold vouches for.
         if worker.role == Role.ANNOTATOR and (overall.trust or 0) < rules.trust_at:
             flag = f"{flag} {self.suspicions.get((worker.pk, 'disagreement'), '')}".strip()
@@ -101,12 +106,9 @@ class Case:
         return Verdict(standing, reason, flag, chance, overall.evidence < rules.min_evidence)
 
     def _standing(self, worker: Worker, past: Past, overall: Reading, new: Reading, flag: str) -> tuple[str, str]:
-        annotator = worker.role == Role.ANNOTATOR
         if worker.is_stopped:
             return worker.standing, ""
-        if annotator and overall.action == "pause" and self.failing.get(worker.pk):
-            return Standing.PAUSED, flag or overall.reason
-        if annotator and overall.action == new.action == "trust" and not flag:
+        if worker.role == Role.ANNOTATOR and overall.action == new.action == "trust" and not flag:
             return Standing.TRUSTED, overall.reason
         if worker.standing == Standing.TRUSTED and past.policys_own and (doubt := flag or self._slipped(overall)):
             return Standing.ACTIVE, doubt

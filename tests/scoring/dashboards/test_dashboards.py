@@ -46,7 +46,8 @@ def test_only_the_projects_researchers_see_them(lab):
 
 
 @pytest.mark.parametrize(
-    ("kind", "shown"), [("curve", "Answer: 100-160. Gold: 600-660."), ("choice", "Gold: cat"), ("tags", "Gold: cat")]
+    ("kind", "shown"),
+    [("curve", "Answer: 100-160. Gold: 600-660."), ("choice", "Gold: cat"), ("boxes", "Gold: 0.1 0.1 0.3 0.3")],
 )
 def test_every_kind_has_its_pages_and_names_stay_text(lab, kind, shown):
     crew = Crew(lab, kind, benchmarks=3)
@@ -63,7 +64,7 @@ def test_every_kind_has_its_pages_and_names_stay_text(lab, kind, shown):
     if kind == "curve":
         strip = figure["stack"]["strips"][-1]
         assert (strip["label"], [strip["values"][minute] for minute in (0, 100, 600)]) == ("WAVE weight", [0, 1, 1])
-    else:
+    elif kind == "choice":
         assert "cat" in [row["option"] for row in figure["hardest"]]
 
 

@@ -2,7 +2,7 @@ import uuid
 
 import pytest
 
-from annotations import runner, standing
+from annotations import benchmarks, runner, standing
 from annotations.dispatch import next_turn
 from annotations.models import Judgment, Lane, Role, Task
 from scoring.policy import acting
@@ -26,7 +26,9 @@ def run_quick_tasks():
     runner.finish(Task.objects.filter(lane=Lane.QUICK))
 
 
-@pytest.mark.parametrize(("kind", "needed"), [("curve", 5), ("many", 5), ("tags", 5), ("choice", 11)])
+@pytest.mark.parametrize(
+    ("kind", "needed"), [("curve", 5), ("many", 5), ("tags", 5), ("spans", 5), ("boxes", 5), ("choice", 11)]
+)
 def test_someone_who_is_always_wrong_is_paused_at_the_minimum_evidence_without_a_run(lab, kind, needed):
     crew = Crew(lab, kind, benchmarks=12)
     worker = crew.worker("spammer", "-" * (needed - 1))
@@ -37,6 +39,18 @@ def test_someone_who_is_always_wrong_is_paused_at_the_minimum_evidence_without_a
     decision = worker.decisions.get()
     assert (worker.standing, decision.activity.agent) == ("paused", None)
     assert decision.reason.startswith(f"Trust is 0.00 after {needed} benchmarks")
+
+
+def test_a_lucky_guess_does_not_put_off_a_pause(lab):
+    assert Crew(lab, "choice").worker("guesser", "-" * 10 + "+").standing == "paused"
+
+
+def test_withdrawing_benchmarks_pauses_nobody_at_their_next_good_answer(lab):
+    crew = Crew(lab, "choice")
+    worker = crew.worker("uneven", "+-" * 10)
+    for benchmark in lab.project.benchmarks.filter(unit__in=crew.units[:20:2]):
+        benchmarks.withdraw(lab.admin, benchmark)
+    assert state(crew.answers(worker, "+")) == ("active", True)
 
 
 def test_the_policy_gives_trust_and_takes_it_back(crew):
@@ -158,7 +172,8 @@ def ring(crew, count, start=0):
     for step in range(start, start + count):
         for worker, shift in zip(people, [1, 1, 2, 3, 4], strict=True):
             crew.answers(worker, [[600, 660], [700 + 10 * step + shift, 701 + 10 * step + shift]], run=False)
-    return [crew.settled(worker) for worker in people]
+    crew.settled(people[0])
+    return [lab.project.workers.get(pk=worker.pk) for worker in people]
 
 
 def test_accounts_that_copy_are_flagged_and_not_trusted(crew):
@@ -176,9 +191,10 @@ def test_copying_shows_on_ordinary_units_unless_both_took_a_suggestion(lab, sugg
     crew = Crew(lab, benchmarks=6)
     lab.project.benchmarks.all().delete()
     first = ring(crew, 5)[0]
-    assert first.flag
     Judgment.objects.update(suggested=suggested)
-    assert bool(crew.answers(first, "+").flag) != suggested
+    lab.run_tasks()
+    first.refresh_from_db()
+    assert bool(first.flag) != suggested
 
 
 def test_a_run_does_not_overwrite_what_a_newer_answer_led_to(crew):
