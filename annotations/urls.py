@@ -36,7 +36,6 @@ routes = [
         assignments=work.Assignments,
         jobs=jobs.Jobs,
         benchmarks=jobs.Benchmarks,
-        templates=jobs.Templates,
         uploads=uploads.Uploads,
         channels=units.Channels,
         units=units.Units,

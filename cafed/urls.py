@@ -10,6 +10,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from annotations import urls as annotations_urls
 from crowdtruth.analytics import urls as analytics_urls
 from crowdtruth.importing import urls as importing_urls
+from crowdtruth.library import urls as library_urls
 from scoring import urls as scoring_urls
 from scoring.dashboards import urls as dashboard_urls
 from scoring.experiments import urls as experiments_urls
@@ -26,6 +27,7 @@ AREAS = [
     predictions_urls,
     analytics_urls,
     importing_urls,
+    library_urls,
     experiments_urls,
     exports_urls,
     label_imports_urls,

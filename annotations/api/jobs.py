@@ -24,13 +24,6 @@ class TemplateSerializer(serializers.ModelSerializer):
         fields = ["id", "name", "version", "medium", "instructions", "questions"]
 
 
-class Templates(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewSet):
-    """Instructions and questions."""
-
-    queryset = Template.objects.order_by("pk")
-    serializer_class = TemplateSerializer
-
-
 class JobSerializer(serializers.ModelSerializer):
     units = serializers.IntegerField(read_only=True)
     finished = serializers.IntegerField(read_only=True, help_text="Units that want no more judgments.")

@@ -6,8 +6,10 @@ from typing import Any
 from annotations.errors import BadInput
 from annotations.kinds import boxes, choice, intervals, spans, tags
 from annotations.kinds.base import Kind, Question
+from annotations.kinds.checks import check_size
 
 KINDS: dict[str, Kind] = {"choice": choice, "spans": spans, "boxes": boxes, "tags": tags, "intervals": intervals}
+LARGEST_ANSWER = 2_000_000
 
 
 def applies(question: Question, answers: Mapping[str, Any]) -> bool:
@@ -20,6 +22,7 @@ def clean_answers(questions: Sequence[Question], answers: Any, length: int) -> d
     """Answers by question name, in their stored form. Only an `optional` question, or one not asked, is left out."""
     if not isinstance(answers, dict):
         raise BadInput("Give the answers as an object, by question name.")
+    check_size(answers, "The answer", LARGEST_ANSWER)
     if unknown := answers.keys() - {question["name"] for question in questions}:
         raise BadInput(f"There is no question named {min(unknown)!r:.60}.")
     cleaned: dict[str, Any] = {}

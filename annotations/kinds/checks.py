@@ -4,13 +4,24 @@ import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
+import orjson
+
 from annotations.errors import BadInput
 
 MOST_OPTIONS = 1000
 LONGEST_OPTION = 200
 LONGEST_HINT = 500
 NAME = re.compile(r"[a-z][a-z0-9_]{0,49}")
-_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
+
+
+def check_size(value: Any, what: str, most: int) -> None:
+    """`most` is in bytes of JSON."""
+    try:
+        size = len(orjson.dumps(value))
+    except orjson.JSONEncodeError as error:
+        raise BadInput(f"{what} cannot be stored: {error}.") from None
+    if size > most:
+        raise BadInput(f"{what} takes {size:,} bytes, and may take {most:,}.")
 
 
 def check_text(text: Any, what: str, longest: int, may_be_empty: bool = False) -> None:
@@ -18,7 +29,7 @@ def check_text(text: Any, what: str, longest: int, may_be_empty: bool = False) -
         raise BadInput(f"{what} must be a text{'' if may_be_empty else ' that is not empty'}.")
     if len(text) > longest:
         raise BadInput(f"{what} has {len(text):,} characters, and may have {longest:,}.")
-    if _UNSTORABLE.search(text):
+    if "\0" in text:
         raise BadInput(f"{what} holds a broken character. Type it again.")
 
 

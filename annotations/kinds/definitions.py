@@ -8,10 +8,11 @@ from typing import Any, TypedDict
 from annotations.errors import BadInput
 from annotations.kinds import KINDS
 from annotations.kinds.base import Question
-from annotations.kinds.checks import NAME, check_among, check_flag, check_keys, check_name, check_text
+from annotations.kinds.checks import NAME, check_among, check_flag, check_keys, check_name, check_size, check_text
 
-MEDIA = ("curve", "text", "image", "video", "none")
+MEDIA = ("curve", "text", "image", "video")
 SHARED = ("name", "kind", "prompt", "optional", "nonempty", "when")
+LARGEST = 500_000
 MOST_QUESTIONS = 100
 MOST_NEEDS = 20
 LONGEST_PROMPT = 1000
@@ -28,6 +29,7 @@ class Definition(TypedDict):
 
 
 def check_definition(given: Mapping[str, Any]) -> Definition:
+    check_size(given, "The template", LARGEST)
     check_keys(given, list(Definition.__annotations__))
     medium, needs, instructions = given.get("medium"), given.get("needs", []), given.get("instructions", "")
     if medium not in MEDIA:
@@ -52,6 +54,12 @@ def check_definition(given: Mapping[str, Any]) -> Definition:
 
 def as_json(name: str, definition: Definition) -> bytes:
     return (json.dumps({"name": name, **definition}, ensure_ascii=False, indent=2) + "\n").encode()
+
+
+def lacking(needs: Sequence[str], content: Mapping[str, Any]) -> list[str]:
+    """Those of a template's needs that a unit with this content does not meet."""
+    has = {each["name"] for each in content.get("highlights", ())} | content.get("fields", {}).keys()
+    return [need for need in needs if need not in has]
 
 
 def fill(text: str, content: Mapping[str, Any]) -> str:

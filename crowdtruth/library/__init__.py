@@ -23,6 +23,20 @@ LIBRARY: dict[str, Definition] = {
     "VidEventEx": media.VID_EVENT_EX,
     curve_template.NAME: curve_template.DEFINITION,
 }
+ABOUT = {
+    "FactSpan": "Are two highlighted medical terms complete? If not, which words do they lack?",
+    "RelEx": "Which of twelve medical relations does a sentence state between two terms?",
+    "RelDir": "Which way round does a known relation between two terms run?",
+    "RelExDir": "The relations between two terms, and the direction of each, in one go.",
+    "EventEx": "Does a highlighted word name an event, and of what type?",
+    "LocEx": "Where does an event happen: in which words, and what type of place is it?",
+    "TimeEx": "When does an event happen: in which words, and what type of time is it?",
+    "PartEx": "Who or what takes part in an event: in which words, and of what type?",
+    "FlowerEx": "A box and a name for each flower, and how many flowers and types there are.",
+    "DescEventEx": "Confirm a machine's annotation of a video's description, and mark its events and their roles.",
+    "VidEventEx": "The events that a video depicts, when they take place, and those that it brings to mind.",
+    curve_template.NAME: "In which minutes of a day is an appliance in use?",
+}
 
 
 def adopt(activity: "Activity", name: str) -> "Template":

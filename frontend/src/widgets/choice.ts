@@ -6,7 +6,6 @@ import type { Bench, MountWidget, Widget } from "../workbench/types";
 const DIGITS = [..."1234567890"];
 /** Those that no viewer or widget of texts, pictures or videos uses. */
 const LETTERS = [..."QWETYDGJLZXV"];
-const HOTKEYS = [...DIGITS, ...LETTERS];
 const LONG = 16;
 const GROUP = ": ";
 
@@ -19,7 +18,7 @@ function current(event: Event): Element | undefined {
 }
 
 /** Tells whether the keys are the choices' own: beside a curve, the digits belong to the week viewer. */
-function bindHotkeys(bench: Bench, count: number): boolean {
+function bindHotkeys(bench: Bench, wanted: string[]): boolean {
   const does = "Pick an option of the question in focus";
   const bind = (keys: string[]) =>
     bench.keys.bind(keys, does, (event, which) => {
@@ -30,14 +29,14 @@ function bindHotkeys(bench: Bench, count: number): boolean {
     });
   if (!bench.keys.find(DIGITS[0])) bind(DIGITS);
   if (bench.keys.find(DIGITS[0])?.does !== does) return false;
-  if (count > DIGITS.length && !bench.keys.find(LETTERS[0])) bind(LETTERS);
+  if (wanted.includes(LETTERS[0]) && !bench.keys.find(LETTERS[0])) bind(LETTERS);
   return true;
 }
 
 /** A digit is its own key, as it would be confusing to press 3 for "2". */
 function keysOf(options: string[], count: number): string[] {
   const own = options.map((option) => (DIGITS.includes(option) ? option : ""));
-  const spare = HOTKEYS.filter((key) => !own.includes(key));
+  const spare = own.some(Boolean) ? [...LETTERS] : [...DIGITS, ...LETTERS];
   return Array.from({ length: count }, (_, at) => own[at] || spare.shift() || "");
 }
 
@@ -98,11 +97,12 @@ export const mount: MountWidget = (host, question, bench): Widget<string[]> => {
   host.classList.add("choice", long || brief ? "brief" : options.length > 6 ? "several" : "few");
   host.append(search ?? "", ...lists, expected);
 
-  if (bindHotkeys(bench, labels.length)) {
-    keysOf(options, labels.length).forEach((key, at) => {
+  const hotkeys = keysOf(options, labels.length);
+  if (bindHotkeys(bench, hotkeys)) {
+    hotkeys.forEach((key, at) => {
       if (!key) return;
       (boxes[at] ?? none).dataset.key = key;
-      labels[at].append(Object.assign(keycap(key), { ariaHidden: "true" }));
+      if (key !== options[at]) labels[at].append(Object.assign(keycap(key), { ariaHidden: "true" }));
     });
   }
   const standsAlone = (box: EventTarget | null) => box === none || alone.includes((box as HTMLInputElement).value);

@@ -66,7 +66,7 @@ class TimeDesk extends Desk<Range> {
     this.end.disabled = anchor === null;
   }
 
-  private close(combine: typeof union): void {
+  close(combine: typeof union): void {
     if (this.anchor === null) return;
     const range = ordered(this.anchor, this.viewer.position);
     this.release();
@@ -105,7 +105,7 @@ class TimeDesk extends Desk<Range> {
 export const mount: MountWidget = (host, question, bench, shown) => {
   const viewer = shown as VideoViewer;
   const desk = deskOf(viewer, () => new TimeDesk(viewer, bench));
-  return markingWidget(host, question, desk, {
+  const widget = markingWidget(host, question, desk, {
     advice: "Mark the stretches under the video",
     hint: "Drag along the lane under the video, or press I and O as it plays. Drag an edge to move it.",
     list(into, { marks }) {
@@ -123,4 +123,5 @@ export const mount: MountWidget = (host, question, bench, shown) => {
     },
     describe: (gold) => gold.map(stretch).join(", "),
   });
+  return { ...widget, finish: () => desk.close(union) };
 };

@@ -116,7 +116,7 @@ def test_a_video_plays_seeks_and_takes_stretches(bench, lab):
     assert newest().answers == {"depicted": ["sunrise"], "moments": moments, "associated": []}
 
     ann.sees(".time", "0:00.0")
-    ann.keys("Tab", "Tab", "End", "ArrowLeft", "i", "Space")
+    ann.keys("End", "ArrowLeft", "i", "Space")
     ann.sees(".time", "0:20.0 /")
-    ann.keys("o")
+    ann.keys("Enter")
     ann.sees(".chip", "0:19.0–0:20.0")

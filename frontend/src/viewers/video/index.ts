@@ -64,7 +64,7 @@ export class VideoViewer implements Viewer {
   show({ content: { title = "", description = "" }, media = "", length }: Unit): void {
     this.length = length;
     this.trouble.hidden = true;
-    this.video.src = media;
+    if (media) this.video.src = media;
     write(this.title, title);
     write(this.description, description);
     this.description.hidden = !description;
@@ -75,6 +75,10 @@ export class VideoViewer implements Viewer {
     this.ruler.replaceChildren(...ticks);
     Object.assign(this.ruler, { ariaValueMin: "0", ariaValueMax: String(length) });
     this.seek(0);
+  }
+
+  focus(): void {
+    this.ruler.focus({ preventScroll: true });
   }
 
   positionAt({ clientX }: PointerEvent): number {
