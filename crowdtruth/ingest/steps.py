@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from rest_framework import serializers
 
 from annotations.api.uploads import FilesSerializer
-from annotations.api.units import UnitSelection
+from annotations.api.planning import UnitSelection
 from crowdtruth.ingest import recognition
 from crowdtruth.ingest.footage import SCENE_CHANGE
 from crowdtruth.ingest.passages import SPLITS

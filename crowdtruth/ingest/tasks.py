@@ -7,7 +7,7 @@ from django.utils.module_loading import import_string
 
 from annotations.imports import uploads
 from annotations.models import Activity, Task, Upload, Worker
-from annotations.selection import offered_names
+from annotations.selection import fits, sorts_of
 from annotations.tasks import enqueue
 from crowdtruth.ingest.files import add_files
 from crowdtruth.ingest.steps import STEPS
@@ -57,7 +57,7 @@ def add_upload(store: Store, scene_change: float, **options: str) -> None:
 
 def offer_templates(activity: Activity) -> None:
     """Give the project the library's templates that fit what this activity made."""
-    for medium, names in offered_names(activity.project.units.filter(activity=activity)):
-        for name, template in LIBRARY.items():
-            if template["medium"] == medium and names.issuperset(template["needs"]):
-                adopt(activity, name)
+    sorts = sorts_of(activity.project.units.filter(activity=activity))
+    for name, template in LIBRARY.items():
+        if any(fits(template["medium"], template["needs"], sort) for sort in sorts):
+            adopt(activity, name)

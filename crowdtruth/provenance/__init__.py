@@ -1,0 +1,1 @@
+"""Where everything came from: as pages, and as W3C PROV."""

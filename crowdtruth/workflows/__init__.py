@@ -1,0 +1,1 @@
+"""Workflows: one job's results become the next job's units."""
