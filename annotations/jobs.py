@@ -28,13 +28,54 @@ def create_job(
     """A job on a new batch of these units, which are handed out shuffled unless `in_order` is set."""
     if not units:
         raise BadInput("No units match, so there is nothing to label.")
-    batch = Batch.objects.create(project=activity.project, name=name, activity=activity)
-    insert(Batch.units.through(batch_id=batch.pk), unit_id=units)
+    batch = _batch(activity, name, units)
     job = Job.objects.create(project=activity.project, name=name, template=template, batch=batch, **settings)
     places = range(len(units)) if in_order else random.sample(range(len(units)), len(units))
     insert(Slot(job=job, wanted=job.quota), unit_id=units, rank=(place / len(units) for place in places))
     request_run(job.project_id)
     return job
+
+
+@transaction.atomic
+def extend_job(activity: Activity, job: Job, units: Sequence[int]) -> int:
+    """Add those of the units that the job lacks, and return their number. A batch is fixed, so it gets a new one."""
+    if job.phase:
+        raise BadInput("This job is a phase of a study or of coaching, whose units are fixed.")
+    Job.objects.select_for_update(no_key=True).get(pk=job.pk)
+    had = set(job.slots.values_list("unit", flat=True))
+    if more := sorted(set(units) - had):
+        job.batch = _batch(activity, job.name, [*had, *more])
+        job.save(update_fields=["batch"])
+        insert(Slot(job=job, wanted=job.quota), unit_id=more, rank=(random.random() for _ in more))
+        request_run(job.project_id)
+    return len(more)
+
+
+@transaction.atomic
+def duplicate_job(by: Worker, job: Job) -> Job:
+    """The same units, template and settings without any answers. It starts paused."""
+    if job.phase:
+        raise BadInput("This job is a phase of a study or of coaching. Make another study instead.")
+    inputs = {"job": job.pk, "name": job.name}
+    activity = Activity.objects.create(project=job.project, verb="duplicate a job", agent=by, inputs=inputs)
+    kept = ("judgments_per_unit", "units_per_worker", "lease_minutes", "mix_benchmarks", "reward", "scoring")
+    units = list(job.slots.values_list("unit", flat=True))
+    settings = {name: getattr(job, name) for name in kept}
+    return create_job(activity, f"Copy of {job}"[:200], job.template, units, state=Job.State.PAUSED, **settings)
+
+
+def expected_benchmarks(job: Job, judgments: int) -> int:
+    """The most benchmarks that would be mixed in with this many judgments: a newcomer's share, throughout."""
+    if not (job.mix_benchmarks and job.template.benchmarks.filter(current=True, practice=False).exists()):
+        return 0
+    chance = min(job.project.newcomer_benchmark_chance, 0.9)
+    return round(judgments * chance / (1 - chance))
+
+
+def _batch(activity: Activity, name: str, units: Sequence[int]) -> Batch:
+    batch = Batch.objects.create(project=activity.project, name=name, activity=activity)
+    insert(Batch.units.through(batch_id=batch.pk), unit_id=units)
+    return batch
 
 
 @transaction.atomic
@@ -65,7 +106,7 @@ def offered_to(worker: Worker) -> QuerySet[Job]:
     if worker.only_job_id:
         return Job.objects.filter(pk=worker.only_job_id)
     admitted = Enrolment.objects.filter(worker=worker, admitted=True).values("job")
-    return Job.objects.filter(Q(gated=False) | Q(pk__in=admitted), project=worker.project_id)
+    return Job.objects.filter(Q(gated=False) | Q(pk__in=admitted), project=worker.project_id, for_members=True)
 
 
 def with_progress(jobs: QuerySet[Job]) -> QuerySet[Job]:

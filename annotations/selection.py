@@ -4,15 +4,12 @@ from typing import Any
 
 import django_filters as filters
 from django import forms
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.http import QueryDict
 
 from annotations.errors import BadInput
 from annotations.models import Assignment, Benchmark, Finding, Medium, Project, Template, Unit
 from frontend.tables import search
-
-NEARLY_EMPTY = 0.1
-"""A day with readings for less than this share of its minutes stays out of jobs unless it is asked for."""
 
 
 class Whole(filters.NumberFilter):
@@ -78,10 +75,6 @@ def select_units(project: Project, query: str) -> QuerySet[Unit]:
     return chosen.qs
 
 
-def worth_labelling(units: QuerySet[Unit]) -> QuerySet[Unit]:
-    return units.filter(~Q(medium=Medium.CURVE) | Q(covered__gte=F("length") * NEARLY_EMPTY))
-
-
 def sorts_of(units: QuerySet[Unit]) -> list[dict[str, Any]]:
     """The medium, form, offers and count of each sort that can be shown to workers. A whole video cannot."""
     shown = units.exclude(medium=Medium.VIDEO, file="").order_by("medium", "form", "offers")
@@ -96,4 +89,6 @@ def fitting(units: QuerySet[Unit], template: Template) -> QuerySet[Unit]:
     units = units.filter(medium=template.medium).exclude(medium=Medium.VIDEO, file="")
     if not template.needs:
         return units
-    return units.filter(offers__in={sort["offers"] for sort in sorts_of(units) if fits(template.medium, template.needs, sort)})
+    return units.filter(
+        offers__in={sort["offers"] for sort in sorts_of(units) if fits(template.medium, template.needs, sort)}
+    )

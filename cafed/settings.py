@@ -71,6 +71,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "annotations.pages.refusals.RefusalMiddleware",
+    "crowdtruth.platforms.participants.ParticipantMiddleware",
 ]
 ROOT_URLCONF = "cafed.urls"
 TEMPLATES = [
@@ -126,6 +127,9 @@ FILE_UPLOAD_TEMP_DIR.mkdir(exist_ok=True)
 MAX_UPLOAD_BYTES = env.int("CAFED_MAX_UPLOAD_MB", 8192) * 2**20
 DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 50_000
+
+FETCH_ALLOWED_NETWORKS = env.list("CAFED_FETCH_ALLOW", default=[])
+SPACY_MODEL = env.str("CAFED_SPACY_MODEL", "en_core_web_sm")
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

@@ -10,7 +10,11 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from annotations import urls as annotations_urls
 from crowdtruth.analytics import urls as analytics_urls
 from crowdtruth.importing import urls as importing_urls
+from crowdtruth.ingest import urls as ingest_urls
 from crowdtruth.library import urls as library_urls
+from crowdtruth.platforms import urls as platforms_urls
+from crowdtruth.provenance import urls as provenance_urls
+from crowdtruth.workflows import urls as workflows_urls
 from scoring import urls as scoring_urls
 from scoring.dashboards import urls as dashboard_urls
 from scoring.experiments import urls as experiments_urls
@@ -28,6 +32,10 @@ AREAS = [
     analytics_urls,
     importing_urls,
     library_urls,
+    ingest_urls,
+    platforms_urls,
+    provenance_urls,
+    workflows_urls,
     experiments_urls,
     exports_urls,
     label_imports_urls,
@@ -63,4 +71,5 @@ urlpatterns = [
     path("projects/<int:project_id>/", include([page for area in AREAS for page in area.project_pages])),
     path("healthz", health),
     *annotations_urls.site_pages,
+    *platforms_urls.site_pages,
 ]

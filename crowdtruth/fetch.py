@@ -38,7 +38,9 @@ def is_public(text: str) -> bool:
     return allowed or (address.is_global and not address.is_multicast and not address.is_reserved)
 
 
-def download(url: str, out: IO[bytes], megabytes: float, seconds: float = 60, method: str = "GET", **request: Any) -> None:
+def download(
+    url: str, out: IO[bytes], megabytes: float, seconds: float = 60, method: str = "GET", **request: Any
+) -> None:
     sockets: list[socket.socket] = []
     overdue = threading.Event()
 
@@ -91,7 +93,7 @@ def _copy(url: str, response: urllib3.BaseHTTPResponse, out: IO[bytes], megabyte
 
 
 def _pools(sockets: list[socket.socket]) -> urllib3.PoolManager:
-    """Every connection, a redirect's too, goes to the very address that was checked, so a name cannot change between."""
+    """Every connection, a redirect's too, goes to the very address that was checked, so no name can change between."""
 
     def connect(connection: HTTPConnection) -> socket.socket:
         try:

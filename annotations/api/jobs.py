@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
@@ -9,13 +8,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations import benchmarks, jobs
+from annotations.api import planning
 from annotations.api.base import InProject, ProjectViewSet
+from annotations.api.planning import SETTINGS, BatchSerializer, NewJobSerializer
 from annotations.api.plumbing import compressed
 from annotations.api.work import TurnSerializer, show_turn
 from annotations.dispatch import next_turn
-from annotations.models import Activity, Benchmark, Channel, Job, Medium, Role, Template, Unit
-
-SETTINGS = ["name", "state", "judgments_per_unit", "units_per_worker", "lease_minutes", "mix_benchmarks", "reward"]
+from annotations.errors import BadInput
+from annotations.models import Benchmark, Job, Role, Template, Unit
 
 
 class TemplateSerializer(serializers.ModelSerializer):
@@ -35,29 +35,6 @@ class JobSerializer(serializers.ModelSerializer):
 
     def update(self, instance: Job, validated_data: dict[str, Any]) -> Job:
         return jobs.change_job(instance, **validated_data)
-
-
-class NewJobSerializer(serializers.ModelSerializer):
-    template = InProject(queryset=Template.objects.exclude(medium=Medium.NONE))
-    channels = InProject(queryset=Channel.objects.all(), many=True, required=False, help_text="None ticked means all.")
-    first = serializers.DateField(label="First day", required=False, allow_null=True)
-    last = serializers.DateField(label="Last day", required=False, allow_null=True)
-    units = serializers.ListField(child=serializers.IntegerField(), required=False, help_text="Only these units.")
-    nearly_empty = serializers.BooleanField(label="Include nearly empty days", default=False)
-
-    class Meta:
-        model = Job
-        fields = [*SETTINGS, "template", "channels", "first", "last", "units", "nearly_empty"]
-
-    @transaction.atomic
-    def create(self, validated_data: dict[str, Any]) -> Job:
-        member, template = self.context["member"], validated_data["template"]
-        lookups = {"channels": "channel__in", "first": "date__gte", "last": "date__lte", "units": "pk__in"}
-        chosen = {lookup: value for name, lookup in lookups.items() if (value := validated_data.pop(name, None))}
-        units = member.project.units.filter(medium=template.medium, **chosen)
-        units = units if validated_data.pop("nearly_empty") else jobs.worth_labelling(units)
-        activity = Activity.objects.create(project=member.project, verb="make a batch", agent=member)
-        return jobs.create_job(activity, units=list(units.values_list("pk", flat=True)), **validated_data)
 
 
 class OfferedJobSerializer(serializers.ModelSerializer):
@@ -83,8 +60,33 @@ class Jobs(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.UpdateModelM
 
     @extend_schema(request=NewJobSerializer, responses={201: JobSerializer})
     def create(self, request: Request, **ids: int) -> Response:
-        job = NewJobSerializer(context=self.get_serializer_context()).create(self.valid(NewJobSerializer))
-        return Response(JobSerializer(self.get_queryset().get(pk=job.pk)).data, status=201)
+        return self._show(planning.start_job(self.member, self.valid(NewJobSerializer)), 201)
+
+    @extend_schema(request=planning.PlanSerializer, responses=planning.EstimateSerializer)
+    @action(["POST"], detail=False)
+    def estimate(self, request: Request, **ids: int) -> Response:
+        """The size and cost of a job, without making it."""
+        estimate = planning.estimate(self.member, self.valid(planning.PlanSerializer))
+        return Response(planning.EstimateSerializer(estimate).data)
+
+    @extend_schema(request=BatchSerializer)
+    @action(["POST"], detail=True)
+    def extend(self, request: Request, **ids: int) -> Response:
+        """Add units. For more judgments on each, change `judgments_per_unit`."""
+        job, plan = self.get_object(), self.valid(BatchSerializer)
+        units = list(planning.batch_of(self.member, job.template, plan).values_list("pk", flat=True))
+        if not jobs.extend_job(planning.record(self.member, "extend a job", plan), job, units):
+            raise BadInput("Of these units, none fits the job's template and is not in the job already.")
+        return self._show(job)
+
+    @extend_schema(request=None, responses={201: JobSerializer})
+    @action(["POST"], detail=True)
+    def duplicate(self, request: Request, **ids: int) -> Response:
+        """A paused copy without answers."""
+        return self._show(jobs.duplicate_job(self.member, self.get_object()), 201)
+
+    def _show(self, job: Job, status: int = 200) -> Response:
+        return Response(JobSerializer(self.get_queryset().get(pk=job.pk)).data, status=status)
 
     @extend_schema(responses=OfferedJobSerializer(many=True))
     @action(["GET"], detail=False, serializer_class=OfferedJobSerializer)

@@ -10,7 +10,7 @@ from rest_framework import serializers
 from annotations import jobs
 from annotations.api.base import InProject
 from annotations.models import Activity, Channel, Job, Template, Unit, Worker
-from annotations.selection import fitting, select_units, worth_labelling
+from annotations.selection import fitting, select_units
 
 SETTINGS = ["name", "state", "judgments_per_unit", "units_per_worker", "lease_minutes", "mix_benchmarks", "reward"]
 LOOKUPS = {"channels": "channel__in", "first": "date__gte", "last": "date__lte", "units": "pk__in"}
@@ -59,7 +59,7 @@ class EstimateSerializer(serializers.Serializer):
 def batch_of(member: Worker, template: Template, plan: dict[str, Any]) -> QuerySet[Unit]:
     chosen = {lookup: plan[name] for name, lookup in LOOKUPS.items() if plan.get(name)}
     units = fitting(select_units(member.project, plan["filter"]).filter(**chosen), template)
-    return units if plan["nearly_empty"] else worth_labelling(units)
+    return units if plan["nearly_empty"] else jobs.worth_labelling(units)
 
 
 def record(member: Worker, verb: str, plan: dict[str, Any]) -> Activity:
@@ -83,6 +83,8 @@ def estimate(member: Worker, plan: dict[str, Any]) -> dict[str, Any]:
     ordinary = units * job.judgments_per_unit
     benchmarks = jobs.expected_benchmarks(job, ordinary)
     cost = None if job.reward is None else Decimal(ordinary + benchmarks) * job.reward
-    text = f"{units:,} units need {ordinary:,} judgments" + f", and up to {benchmarks:,} on benchmarks" * bool(benchmarks)
+    text = f"{units:,} units need {ordinary:,} judgments" + f", and up to {benchmarks:,} on benchmarks" * bool(
+        benchmarks
+    )
     text += ". Give a reward to see the cost." if cost is None else f". That costs about {cost:,.2f}, before any fees."
     return {"units": units, "judgments": ordinary + benchmarks, "cost": cost, "text": text}

@@ -1,15 +1,14 @@
 from typing import Any
 
-import django_filters
-from django.db.models import Q, QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.api.base import ProjectViewSet
-from annotations.models import MEASURES, Assignment, Benchmark, Channel, Judgment, Medium, Unit
+from annotations.models import MEASURES, Channel, Judgment, Medium, Unit
 from annotations.presentation import show_unit
+from annotations.selection import UnitFilter
 
 
 class ChannelSerializer(serializers.ModelSerializer):
@@ -32,30 +31,6 @@ class Channels(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.UpdateMo
     queryset = Channel.objects.order_by("household", "name")
     serializer_class = ChannelSerializer
     filterset_fields = ["household", "appliance"]
-
-
-class UnitFilter(django_filters.FilterSet):
-    q = django_filters.CharFilter(method="search", label="Part of a name, a household or a date")
-    channel = django_filters.NumberFilter()
-    job = django_filters.NumberFilter("slots__job")
-    first = django_filters.DateFilter("date", "gte")
-    last = django_filters.DateFilter("date", "lte")
-    benchmark = django_filters.BooleanFilter(method="only_benchmarks")
-    bad_data = django_filters.BooleanFilter(method="only_flagged")
-
-    def search(self, units: QuerySet[Unit], name: str, text: str) -> QuerySet[Unit]:
-        for word in text.split()[:10]:
-            places = ("name", "channel__name", "channel__household", "date")
-            units = units.filter(Q.create([(f"{place}__icontains", word) for place in places], Q.OR))
-        return units
-
-    def only_benchmarks(self, units: QuerySet[Unit], name: str, wanted: bool) -> QuerySet[Unit]:
-        marked = Q(pk__in=Benchmark.objects.filter(current=True).values("unit"))
-        return units.filter(marked if wanted else ~marked)
-
-    def only_flagged(self, units: QuerySet[Unit], name: str, wanted: bool) -> QuerySet[Unit]:
-        flagged = Q(pk__in=Assignment.objects.filter(bad_data=True).values("unit"))
-        return units.filter(flagged if wanted else ~flagged)
 
 
 class UnitSerializer(serializers.ModelSerializer):

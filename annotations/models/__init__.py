@@ -1,3 +1,4 @@
+from annotations.models.findings import Finding
 from annotations.models.jobs import EVERYONE, Batch, Benchmark, Difficulty, Enrolment, Job, Slot, Suggestion, Template
 from annotations.models.keys import Invitation, SignInLink, Token
 from annotations.models.people import Project, Role, Standing, User, Worker
@@ -17,6 +18,7 @@ __all__ = [
     "Decision",
     "Difficulty",
     "Enrolment",
+    "Finding",
     "Invitation",
     "Job",
     "Judgment",

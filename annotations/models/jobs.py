@@ -81,6 +81,7 @@ class Job(models.Model):
         validators=[MinValueValidator(0)],
         help_text="What you pay per judgment. It pays nobody by itself; costs are worked out from it.",
     )
+    for_members = models.BooleanField(default=True, help_text="Whether the project's own members may work on it.")
     gated = models.BooleanField(default=False, help_text="Only workers who were admitted may work on it.")
     phase = models.BooleanField(default=False, help_text="Part of a study or of coaching: everyone answers all of it.")
     instructions = models.TextField(blank=True, max_length=20_000, help_text="Markdown, in place of the template's.")

@@ -19,7 +19,15 @@ SCENE_CHANGE = 0.5
 _NOT_SPOKEN = re.compile(r"^(\d+|WEBVTT.*|(NOTE|STYLE|Kind:|Language:).*|.*-->.*)$")
 
 
-def add_video(store: Store, path: Path, title: str, scene_change: float, description: str = "", transcript: str = "", **features: Any) -> None:
+def add_video(
+    store: Store,
+    path: Path,
+    title: str,
+    scene_change: float,
+    description: str = "",
+    transcript: str = "",
+    **features: Any,
+) -> None:
     need("av", "video")
     from crowdtruth.ingest import videos
 
@@ -37,14 +45,19 @@ def add_video(store: Store, path: Path, title: str, scene_change: float, descrip
             videos.write_segment(path, start, end, target := Path(folder, f"{number}.mp4"))
             name = title if len(cuts) == 1 else f"{title}, part {number + 1} of {len(cuts)}"
             segment = _video_item("segment", name, about, end - start, digest(f"{hash} {number}".encode()))
-            segment.features, segment.file = {"start": round(start - cuts[0][0], 2)}, File(files.enter_context(target.open("rb")))
+            segment.features, segment.file = (
+                {"start": round(start - cuts[0][0], 2)},
+                File(files.enter_context(target.open("rb"))),
+            )
             segment.children = list(keyframes(target, name, scene_change))
             segments.append(segment)
         whole = _video_item("video", title, about, cuts[-1][1] - cuts[0][0], hash)
         whole.features, whole.children = features, [*segments, *told]
         ids = store.add([whole])
     try:
-        store.add(language.entities(list(Unit.objects.filter(pk__in=[ids[text.hash] for text in told]))) if told else [])
+        store.add(
+            language.entities(list(Unit.objects.filter(pk__in=[ids[text.hash] for text in told]))) if told else []
+        )
     except MissingExtra as missing:
         store.notes += [note] if (note := f"Named entities were not extracted. {missing}") not in store.notes else []
 

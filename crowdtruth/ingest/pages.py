@@ -47,5 +47,7 @@ def _forms(media: set[str]) -> list[dict[str, Any]]:
         if step.medium in media:
             settings = step.settings()
             typed = [field for field in settings.fields if field not in NOT_TYPED]
-            forms.append({"name": name, "route": f"api:ingests-{name}", "step": step, "settings": settings, "typed": typed})
+            forms.append(
+                {"name": name, "route": f"api:ingests-{name}", "step": step, "settings": settings, "typed": typed}
+            )
     return forms

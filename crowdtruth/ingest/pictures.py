@@ -38,7 +38,9 @@ def read_picture(data: bytes, name: str, **features: Any) -> Item:
     except BadInput:
         raise
     except (OSError, ValueError, SyntaxError, EOFError) as error:
-        raise BadInput(f"This is damaged, or is not a picture in one of these formats: {', '.join(FORMATS)}.") from error
+        raise BadInput(
+            f"This is damaged, or is not a picture in one of these formats: {', '.join(FORMATS)}."
+        ) from error
     return picture_item(upright, name, "picture", digest(data), original=original, **features)
 
 

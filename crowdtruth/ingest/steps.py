@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 from rest_framework import serializers
 
-from annotations.api.uploads import FilesSerializer
 from annotations.api.planning import UnitSelection
+from annotations.api.uploads import FilesSerializer
 from crowdtruth.ingest import recognition
 from crowdtruth.ingest.footage import SCENE_CHANGE
 from crowdtruth.ingest.passages import SPLITS
@@ -112,13 +112,39 @@ STEPS = {
     "files": Step("Take in files", Files, "tasks.add_upload"),
     "articles": Step("Fetch articles", Articles, "web.add_articles", about="The body and date of web pages."),
     "iiif": Step("Fetch IIIF images", Iiif, "web.add_iiif", about="From a library, a museum or an archive."),
-    "rijksmuseum": Step("Search the Rijksmuseum", Rijksmuseum, "web.add_rijksmuseum", about="Works that have a picture."),
+    "rijksmuseum": Step(
+        "Search the Rijksmuseum", Rijksmuseum, "web.add_rijksmuseum", about="Works that have a picture."
+    ),
     "oai": Step("Harvest videos", Oai, "web.add_oai", about="By OAI-PMH, from Open Images or elsewhere."),
     "split": Step("Split texts", SplitTexts, "preprocessing.split_texts", "text", "Into paragraphs or sentences."),
     "terms": Step("Match a vocabulary", Terms, "preprocessing.match_terms", "text", "Then filter by “terms”."),
-    "events": Step("Find putative events", Selected, "preprocessing.find_events", "text", "Verbs and nominalisations, in English, for EventEx."),
-    "entities": Step("Find named entities", Selected, "preprocessing.find_entities", "text", "And main concepts, in English, for DescEventEx."),
-    "objects": Step("Detect objects", Objects, "preprocessing.find_objects", "image", "Everyday things, animals and people, by a pretrained model."),
-    "classifier": Step("Train a classifier", Examples, "preprocessing.classify", "image", "Tick a few pictures that show it and a few that do not. It then scores all the others."),
+    "events": Step(
+        "Find putative events",
+        Selected,
+        "preprocessing.find_events",
+        "text",
+        "Verbs and nominalisations, in English, for EventEx.",
+    ),
+    "entities": Step(
+        "Find named entities",
+        Selected,
+        "preprocessing.find_entities",
+        "text",
+        "And main concepts, in English, for DescEventEx.",
+    ),
+    "objects": Step(
+        "Detect objects",
+        Objects,
+        "preprocessing.find_objects",
+        "image",
+        "Everyday things, animals and people, by a pretrained model.",
+    ),
+    "classifier": Step(
+        "Train a classifier",
+        Examples,
+        "preprocessing.classify",
+        "image",
+        "Tick a few pictures that show it and a few that do not. It then scores all the others.",
+    ),
     "keyframes": Step("Find keyframes", Keyframes, "preprocessing.find_keyframes", "video", "Where the scene changes."),
 }

@@ -25,10 +25,11 @@ CONTAINERS = {"format_whitelist": "mov,mp4,matroska,webm,ogg,avi,mpeg,mpegts,flv
 @contextmanager
 def _opened(path: Path) -> Iterator[Any]:
     try:
-        with av.open(str(path), options=CONTAINERS, metadata_errors="replace") as container:
-            if not container.streams.video or container.streams.video[0].codec_context is None:
+        with av.open(str(path), options=CONTAINERS) as container:
+            decoder = container.streams.video[0].cctx if container.streams.video else None
+            if decoder is None:
                 raise BadInput("This file has no picture that can be decoded, so it is not a video.")
-            if container.streams.video[0].width * container.streams.video[0].height > MOST_PIXELS:
+            if decoder.width * decoder.height > MOST_PIXELS:
                 raise BadInput("This video is larger than 8K.")
             yield container
     except av.FFmpegError as error:
@@ -39,7 +40,10 @@ def cuts(path: Path) -> list[tuple[float, float]]:
     """The start and end, in seconds, of equally long segments. The packets are counted, as a header may be wrong."""
     with _opened(path) as container:
         times = [
-            ((packet.dts if packet.pts is None else packet.pts) * packet.time_base, (packet.duration or 0) * packet.time_base)
+            (
+                (packet.dts if packet.pts is None else packet.pts) * packet.time_base,
+                (packet.duration or 0) * packet.time_base,
+            )
             for packet in container.demux(video=0)
             if packet.pts is not None or packet.dts is not None
         ]
@@ -54,7 +58,7 @@ def cuts(path: Path) -> list[tuple[float, float]]:
 def write_segment(path: Path, start: float, end: float, target: Path) -> None:
     """As H.264 and AAC in MP4, upright, with a full frame about every second."""
     with _opened(path) as source, av.open(str(target), "w", options={"movflags": "+faststart"}) as out:
-        streams = [source.streams.video[0], *(each for each in source.streams.audio[:1] if each.codec_context)]
+        streams = [source.streams.video[0], *(each for each in source.streams.audio[:1] if each.cctx)]
         if start > 2:
             source.seek(int((start - 2) * av.time_base))
         writer = _Writer(out, streams, start)
@@ -75,7 +79,7 @@ class _Writer:
         self.pixel = streams[0].sample_aspect_ratio or 1
         rate = min(streams[0].guessed_rate or 25, 60)
         self.video = out.add_stream("libx264", rate, {"preset": "veryfast", "crf": "24", "g": str(math.ceil(rate))})
-        self.video.pix_fmt, self.video.codec_context.time_base = "yuv420p", MILLISECOND
+        self.video.cctx.pix_fmt, self.video.cctx.time_base = "yuv420p", MILLISECOND
         self.audio = out.add_stream("aac", 44100, layout="stereo") if len(streams) > 1 else None
         self.early: list[Any] = []
         """Sound that came before the first picture, whose size the file's header needs."""
@@ -96,8 +100,8 @@ class _Writer:
             frame = av.VideoFrame.from_image(frame.to_image().rotate(frame.rotation, expand=True))
         if self.last < 0:
             scale = min(1, SHOWN_SIDE / max(size))
-            self.video.width, self.video.height = (max(2, 2 * round(side * scale / 2)) for side in size)
-        frame = frame.reformat(self.video.width, self.video.height, "yuv420p")
+            self.video.cctx.width, self.video.cctx.height = (max(2, 2 * round(side * scale / 2)) for side in size)
+        frame = frame.reformat(self.video.cctx.width, self.video.cctx.height, "yuv420p")
         frame.pts, frame.time_base, frame.pict_type = moment, MILLISECOND, av.video.frame.PictureType.NONE
         self.out.mux(self.video.encode(frame))
         self.last = moment

@@ -98,7 +98,9 @@ def add_oai(store: Store, url: str, most: int, prefix: str, collection: str, wor
         store.progress(done / most)
         title = _field(record, "title") or "Untitled"
         with store.attempt(title), tempfile.TemporaryDirectory() as folder:
-            given = [tidy(each.text or "") for name in ("medium", "format", "identifier") for each in _named(record, name)]
+            given = [
+                tidy(each.text or "") for name in ("medium", "format", "identifier") for each in _named(record, name)
+            ]
             playable = [each for ending in PLAYABLE for each in given if each.lower().endswith(ending)]
             if not playable:
                 raise BadInput("Its record names no video file.")
@@ -113,7 +115,9 @@ def _records(url: str, query: dict[str, str]) -> Iterator[Element]:
     """The metadata of each record that has not been deleted."""
     for _ in range(MOST_PAGES):
         try:
-            page = ElementTree.fromstring(fetch(f"{url}{'&' if '?' in url else '?'}verb=ListRecords&{urlencode(query)}"))
+            page = ElementTree.fromstring(
+                fetch(f"{url}{'&' if '?' in url else '?'}verb=ListRecords&{urlencode(query)}")
+            )
         except (ParseError, DefusedXmlException):
             raise BadInput(f"{url} did not answer as an OAI-PMH repository.") from None
         for error in page.findall("{*}error"):
@@ -140,7 +144,9 @@ def _all(node: dict[str, Any], *path: str) -> list[dict[str, Any]]:
     nodes = [node]
     for key in path:
         values = [each.get(key) for each in nodes]
-        nodes = [one for value in values for one in (value if isinstance(value, list) else [value]) if isinstance(one, dict)]
+        nodes = [
+            one for value in values for one in (value if isinstance(value, list) else [value]) if isinstance(one, dict)
+        ]
     return nodes
 
 

@@ -16,7 +16,9 @@ class Recruitment(models.Model):
     platform = models.CharField(max_length=30)
     slug = models.CharField(max_length=40, unique=True, default=new_secret, help_text="Its part of a public address.")
     settings = models.JSONField(default=dict)
-    secret = models.TextField(blank=True, help_text="Another service's token, or a signing key. It is never shown again.")
+    secret = models.TextField(
+        blank=True, help_text="Another service's token, or a signing key. It is never shown again."
+    )
     remote = models.JSONField(default=dict, help_text="What the platform last said.")
     is_open = models.BooleanField(default=True)
     task = models.ForeignKey(Task, models.SET_NULL, null=True)

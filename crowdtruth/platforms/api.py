@@ -62,7 +62,10 @@ class Platforms(ProjectViewSet):
     def act(self, request: Request, **ids: int) -> Response:
         """Run one of a platform's actions in the background."""
         asked, job = self.valid(ActSerializer), self.job()
-        recruitment, chosen = open_recruitment(job, asked["platform"]), PLATFORMS[asked["platform"]].ACTIONS.get(asked["action"])
+        recruitment, chosen = (
+            open_recruitment(job, asked["platform"]),
+            PLATFORMS[asked["platform"]].ACTIONS.get(asked["action"]),
+        )
         if recruitment is None or chosen is None:
             raise BadInput("The job is not offered there, or that platform has no such action.")
         arguments = {"recruitment_id": recruitment.pk}
@@ -73,7 +76,9 @@ class Platforms(ProjectViewSet):
                 raise Conflict(f"{quote.sentence} To go ahead, confirm the amount {quote.amount}.")
             arguments |= quote.arguments
             Activity.objects.create(project=job.project, verb="confirm spending", agent=self.member, parameters=asked)
-        recruitment.task = enqueue(chosen.function, job.project_id, chosen.title, arguments, group=f"platform {recruitment.pk}")
+        recruitment.task = enqueue(
+            chosen.function, job.project_id, chosen.title, arguments, group=f"platform {recruitment.pk}"
+        )
         recruitment.save(update_fields=["task"])
         return Response(TaskSerializer(recruitment.task).data, status=202)
 
@@ -83,7 +88,12 @@ class Platforms(ProjectViewSet):
     def describe(self, name: str, secret: str = "") -> dict[str, Any]:
         job = self.job()
         recruitment, status = open_recruitment(job, name), PLATFORMS[name].status(job, partial(link, self.request))
-        return {"platform": name, "status": status, "actions": offered_actions(recruitment) if recruitment else [], "secret": secret}
+        return {
+            "platform": name,
+            "status": status,
+            "actions": offered_actions(recruitment) if recruitment else [],
+            "secret": secret,
+        }
 
 
 def _route(name: str) -> Callable[..., Response]:
@@ -138,7 +148,9 @@ class Hook(APIView):
     @extend_schema(
         request={"application/json": webhook.DeliverySerializer},
         parameters=[OpenApiParameter(webhook.SIGNATURE, location="header", required=True)],
-        responses=inline_serializer("Delivered", {name: serializers.IntegerField() for name in ("counted", "repeated")}),
+        responses=inline_serializer(
+            "Delivered", {name: serializers.IntegerField() for name in ("counted", "repeated")}
+        ),
     )
     def post(self, request: Request, slug: str) -> Response:
         recruitment = get_object_or_404(Recruitment, slug=slug, platform="webhook", is_open=True)

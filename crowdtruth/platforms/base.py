@@ -68,11 +68,13 @@ def worker_for(participant: Participant) -> Worker:
         same_id = job.project.workers.filter(participant__name=participant.name)
         stopped = same_id.filter(standing__in=[Standing.BANNED, Standing.PAUSED]).order_by("standing").first()
         standing = stopped.standing if stopped else Standing.ACTIVE
-        participant.worker = Worker.objects.create(project=job.project, name=participant.name, only_job=job, standing=standing)
+        participant.worker = Worker.objects.create(
+            project=job.project, name=participant.name, only_job=job, standing=standing
+        )
         participant.save(update_fields=["worker"])
     return participant.worker
 
 
 def check_offerable(job: Job) -> None:
-    if job.phase:
-        raise BadInput("This job is a phase of a study or of coaching, which is open to its own participants only.")
+    if job.gated:
+        raise BadInput("This job is part of a study or needs coaching first, so it is open to those participants only.")

@@ -46,7 +46,7 @@ def status(job: Job, address: Address) -> dict[str, str] | None:
     recruitment = open_recruitment(job, "link")
     if recruitment is None:
         return None
-    return {"Address": address("take-part", recruitment.slug), "Completion code": recruitment.settings["code"]}
+    return {"Address": address("study-link", recruitment.slug), "Completion code": recruitment.settings["code"]}
 
 
 def offer(job: Job, member: Worker, settings: dict[str, Any], address: Address) -> str:

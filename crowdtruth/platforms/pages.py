@@ -67,7 +67,11 @@ def take_part(request: HttpRequest, slug: str) -> HttpResponse:
     name = request.POST.get("id", given.get(recruitment.settings["parameter"].casefold(), "")).strip()
     usable = 0 < len(name) <= 200 and name.isprintable() and not set(name) & set("{}%")
     if request.method != "POST" or not usable:
-        context = {"job": recruitment.job, "name": name * usable, "member": participants.SESSION_KEY not in request.session}
+        context = {
+            "job": recruitment.job,
+            "name": name * usable,
+            "member": participants.SESSION_KEY not in request.session,
+        }
         return render(request, "platforms/take_part.html", context)
     cookie = f"participant-{recruitment.pk}"
     user = participants.claim(recruitment, name, request.COOKIES.get(cookie, ""))
@@ -75,13 +79,17 @@ def take_part(request: HttpRequest, slug: str) -> HttpResponse:
     request.session[participants.SESSION_KEY] = True
     response = redirect("work", recruitment.job.project_id, recruitment.job_id)
     proof = user.get_session_auth_hash()
-    response.set_cookie(cookie, proof, REMEMBERED_SECONDS, path=request.path, secure=request.is_secure(), httponly=True, samesite="Lax")
+    response.set_cookie(
+        cookie, proof, REMEMBERED_SECONDS, path=request.path, secure=request.is_secure(), httponly=True, samesite="Lax"
+    )
     return response
 
 
 @never_cache
 def taking_part(request: HttpRequest) -> HttpResponse:
-    participant = get_object_or_404(Participant.objects.select_related("recruitment__job"), worker__user=request.user.pk)
+    participant = get_object_or_404(
+        Participant.objects.select_related("recruitment__job"), worker__user=request.user.pk
+    )
     job = participant.recruitment.job
     worker = member_of(request.user, job.project_id)
     turn = next_turn(job, worker)

@@ -16,7 +16,7 @@ from crowdtruth.platforms.base import worker_for
 
 SESSION_KEY = "participant"
 REACHABLE = {
-    "take-part",
+    "study-link",
     "taking-part",
     "work",
     "quick-start",
@@ -66,7 +66,9 @@ class ParticipantMiddleware(MiddlewareMixin):
     """A participant reaches the workbench and their own page, and nothing else."""
 
     def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
-        if SESSION_KEY not in request.session or (request.resolver_match and request.resolver_match.view_name in REACHABLE):
+        if SESSION_KEY not in request.session or (
+            request.resolver_match and request.resolver_match.view_name in REACHABLE
+        ):
             return None
         if request.path.startswith("/api/"):
             return JsonResponse({"detail": "A participant may only work on their job."}, status=403)

@@ -30,8 +30,12 @@ AWAITING = "AWAITING REVIEW"
 
 
 class ProlificSettings(serializers.Serializer):
-    token = serializers.RegexField(r"^[!-~]{1,500}$", label="API token", help_text="From your Prolific settings. It is never shown again.")
-    description = serializers.CharField(max_length=5000, style={"base_template": "textarea.html"}, help_text="What participants read first.")
+    token = serializers.RegexField(
+        r"^[!-~]{1,500}$", label="API token", help_text="From your Prolific settings. It is never shown again."
+    )
+    description = serializers.CharField(
+        max_length=5000, style={"base_template": "textarea.html"}, help_text="What participants read first."
+    )
     places = serializers.IntegerField(min_value=1, max_value=100_000, help_text="How many participants to recruit.")
     minutes = serializers.IntegerField(min_value=1, max_value=600, help_text="How long one participant's share takes.")
 
@@ -62,7 +66,7 @@ def offer(job: Job, member: Worker, settings: dict[str, Any], address: Address) 
     study = {
         "name": job.name,
         "description": settings["description"],
-        "external_study_url": address("take-part", slug) + "?PROLIFIC_PID={{%PROLIFIC_PID%}}",
+        "external_study_url": address("study-link", slug) + "?PROLIFIC_PID={{%PROLIFIC_PID%}}",
         "prolific_id_option": "url_parameters",
         "completion_codes": [{"code": code, "code_type": "COMPLETED", "actions": [{"action": "MANUALLY_REVIEW"}]}],
         "total_available_places": settings["places"],
@@ -107,7 +111,9 @@ def keep_polling(task: Task, recruitment_id: int) -> None:
     # The next poll is asked for first, so that a failure does not end the series.
     if recruitment.remote["status"] != "COMPLETED" and timezone.now() - recruitment.activity.created < POLLED_FOR:
         arguments, group = {"recruitment_id": recruitment_id}, f"poll {recruitment_id}"
-        enqueue(keep_polling, task.project_id, "Check Prolific", arguments, group=group, merges=True, delay=POLL_SECONDS)
+        enqueue(
+            keep_polling, task.project_id, "Check Prolific", arguments, group=group, merges=True, delay=POLL_SECONDS
+        )
     poll(task, recruitment_id)
 
 

@@ -4,7 +4,7 @@ from annotations.api.base import project_routes
 from crowdtruth.platforms import api, pages
 
 site_pages = [
-    path("take-part/<slug:slug>/", pages.take_part, name="take-part"),
+    path("take-part/<slug:slug>/", pages.take_part, name="study-link"),
     path("taking-part/", pages.taking_part, name="taking-part"),
 ]
 project_pages = [path("jobs/<int:pk>/platforms/", pages.platforms, name="platforms")]

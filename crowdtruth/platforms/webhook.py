@@ -57,7 +57,9 @@ def withdraw(job: Job) -> None:
 def check_signature(recruitment: Recruitment, body: bytes, signature: str) -> None:
     expected = b"sha256=" + hmac.digest(recruitment.secret.encode(), body, "sha256").hex().encode()
     if not hmac.compare_digest(expected, signature.encode()):
-        raise NotAllowed(f"{SIGNATURE} must be sha256= and the hex HMAC-SHA256 of the body under this webhook's secret.")
+        raise NotAllowed(
+            f"{SIGNATURE} must be sha256= and the hex HMAC-SHA256 of the body under this webhook's secret."
+        )
 
 
 @transaction.atomic
@@ -68,7 +70,10 @@ def receive(recruitment: Recruitment, delivered: list[dict[str, Any]]) -> dict[s
     slots = job.slots.filter(unit__in=[each["unit"] for each in delivered])
     lengths = dict(slots.values_list("unit", "unit__length"))
     names = {each["worker"] for each in delivered}
-    people = {name: worker_for(Participant.objects.get_or_create(recruitment=recruitment, name=name)[0]) for name in sorted(names)}
+    people = {
+        name: worker_for(Participant.objects.get_or_create(recruitment=recruitment, name=name)[0])
+        for name in sorted(names)
+    }
     seen = set(job.judgments.filter(worker__in=people.values(), unit__in=lengths).values_list("worker", "unit"))
 
     fresh = []
@@ -91,7 +96,9 @@ def receive(recruitment: Recruitment, delivered: list[dict[str, Any]]) -> dict[s
 
 def _store(recruitment: Recruitment, judgments: list[Judgment]) -> None:
     job = recruitment.job
-    activity = Activity.objects.create(project=job.project, verb="receive by webhook", inputs={"name": "A signed delivery"})
+    activity = Activity.objects.create(
+        project=job.project, verb="receive by webhook", inputs={"name": "A signed delivery"}
+    )
     for judgment in judgments:
         judgment.activity = activity
     Judgment.objects.bulk_create(judgments)

@@ -23,7 +23,9 @@ class SubjectSerializer(serializers.Serializer):
     job = serializers.IntegerField(required=False, help_text="Its results; with `unit`, that unit's.")
 
 
-def trace(project: Project, unit: int | None = None, judgment: int | None = None, job: int | None = None) -> list[lineage.Step]:
+def trace(
+    project: Project, unit: int | None = None, judgment: int | None = None, job: int | None = None
+) -> list[lineage.Step]:
     if judgment is not None:
         return list(lineage.of_judgment(get_object_or_404(Judgment, job__project=project, pk=judgment)))
     if job is not None:
@@ -70,5 +72,7 @@ class Files(ProjectViewSet):
         for file in upload.files[which.validated_data["number"] :][:1]:
             if default_storage.exists(path := f"uploads/{upload.pk}/{file['path']}"):
                 # As a download of no particular type, so that an uploaded page or SVG never runs here.
-                return FileResponse(default_storage.open(path), as_attachment=True, content_type="application/octet-stream")
+                return FileResponse(
+                    default_storage.open(path), as_attachment=True, content_type="application/octet-stream"
+                )
         raise Http404("That file is not kept here.")

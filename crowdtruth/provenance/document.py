@@ -95,7 +95,11 @@ class Document:
 
     def _uses(self) -> Iterator[tuple[str, str]]:
         for each in self.activities:
-            yield from ((f"activity-{each.pk}", f"{sort}-{each.inputs[sort]}") for sort in ("upload", "job") if each.inputs.get(sort))
+            yield from (
+                (f"activity-{each.pk}", f"{sort}-{each.inputs[sort]}")
+                for sort in ("upload", "job")
+                if each.inputs.get(sort)
+            )
         yield from ((f"activity-{activity}", f"job-{job}") for _, activity, job, _ in self.runs if job)
         for pk, job in _rows(self.judgments.filter(activity=None), "job"):
             yield f"answering-{pk}", f"job-{job}"

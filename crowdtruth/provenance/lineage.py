@@ -30,13 +30,21 @@ class Step:
 
 
 def of_unit(unit: Unit) -> Iterator[Step]:
-    yield from (_made("finding", f"{each.name}: {each.value:g}", "", each.activity) for each in unit.findings.order_by("pk"))
-    fills = unit.project.activities.filter(parameters__has_key="filled_units").order_by("-pk") if unit.channel_id else ()
-    yield from (_made("more minutes", str(unit), "", each) for each in fills if unit.pk in each.parameters["filled_units"])
+    yield from (
+        _made("finding", f"{each.name}: {each.value:g}", "", each.activity) for each in unit.findings.order_by("pk")
+    )
+    fills = (
+        unit.project.activities.filter(parameters__has_key="filled_units").order_by("-pk") if unit.channel_id else ()
+    )
+    yield from (
+        _made("more minutes", str(unit), "", each) for each in fills if unit.pk in each.parameters["filled_units"]
+    )
     ancestor: Unit | None = unit
     while ancestor:
         step = _made(ancestor.form or "unit", str(ancestor), _url("unit", ancestor), ancestor.activity)
-        step.parameters = step.parameters | {name: ancestor.features[name] for name in ("source", "date") if name in ancestor.features}
+        step.parameters = step.parameters | {
+            name: ancestor.features[name] for name in ("source", "date") if name in ancestor.features
+        }
         yield step
         ancestor = ancestor.parent
 
@@ -48,7 +56,14 @@ def of_judgment(judgment: Judgment) -> Iterator[Step]:
         if earlier.activity:
             step = _made("judgment", name, "", earlier.activity)
         else:
-            step = Step("judgment", name, "", "correct" if earlier.supersedes_id else "answer", earlier.worker.name, earlier.created)
+            step = Step(
+                "judgment",
+                name,
+                "",
+                "correct" if earlier.supersedes_id else "answer",
+                earlier.worker.name,
+                earlier.created,
+            )
         step.parameters = step.parameters | {"template": str(earlier.job.template), "answers": earlier.answers}
         yield step
         earlier = earlier.supersedes
@@ -61,11 +76,18 @@ def of_result(job: Job, unit: Unit | None = None) -> Iterator[Step]:
     for ruling in job.settlements.filter(unit=unit).order_by("-pk") if unit else ():
         yield _made("ruling", ruling.comment or str(unit), "", ruling.activity)
     for benchmark in unit.benchmarks.filter(template=job.template).order_by("-pk") if unit else ():
-        yield _made("benchmark", "Pinned gold" if benchmark.pinned else benchmark.get_difficulty_display(), "", benchmark.activity)
+        yield _made(
+            "benchmark",
+            "Pinned gold" if benchmark.pinned else benchmark.get_difficulty_display(),
+            "",
+            benchmark.activity,
+        )
     if run := consensus_run(job):
         step = _made("result", f"Consensus of {job}", _url("job", job), run.activity)
         votes = job.judgments.counting().filter(unit=unit).select_related("worker").order_by("pk") if unit else ()
-        step.used += [{"name": each.worker.name, "url": reverse("judgment-provenance", args=[project, each.pk])} for each in votes]
+        step.used += [
+            {"name": each.worker.name, "url": reverse("judgment-provenance", args=[project, each.pk])} for each in votes
+        ]
         yield step
     if run := scores_run(job.project):
         yield _made("result", "Workers' scores and weights", reverse("workers", args=[project]), run.activity)
@@ -75,24 +97,42 @@ def of_result(job: Job, unit: Unit | None = None) -> Iterator[Step]:
         yield from of_unit(unit)
     else:
         sources = job.project.activities.filter(pk__in=job.slots.values("unit__activity")).order_by("-pk")
-        yield from (_made("units", f"Made by “{each.verb}”", reverse("units", args=[project], query={"activity": each.pk}), each) for each in sources)
+        yield from (
+            _made(
+                "units", f"Made by “{each.verb}”", reverse("units", args=[project], query={"activity": each.pk}), each
+            )
+            for each in sources
+        )
 
 
 def _made(sort: str, name: str, url: str, activity: Activity) -> Step:
     agent = activity.agent.name if activity.agent else None
     parameters = {key: value for key, value in activity.parameters.items() if value and key != "filled_units"}
-    return Step(sort, name, url, activity.verb, agent, activity.created, activity.software, parameters, _inputs(activity))
+    return Step(
+        sort, name, url, activity.verb, agent, activity.created, activity.software, parameters, _inputs(activity)
+    )
 
 
 def _inputs(activity: Activity) -> list[dict[str, str]]:
     project, inputs = activity.project_id, activity.inputs
     if isinstance(inputs.get("job"), int):
-        return [{"name": f"Job {inputs.get('name', '')}", "url": reverse("job-provenance", args=[project, inputs["job"]])}]
+        return [
+            {"name": f"Job {inputs.get('name', '')}", "url": reverse("job-provenance", args=[project, inputs["job"]])}
+        ]
     upload = activity.project.uploads.filter(pk=inputs["upload"]).first() if "upload" in inputs else None
-    return [
-        {"name": file["path"], "url": "" if "local" in file else reverse("api:files-detail", args=[project, upload.pk], query={"number": number})}
-        for number, file in enumerate(upload.files[:FILES_SHOWN])
-    ] if upload else []
+    return (
+        [
+            {
+                "name": file["path"],
+                "url": ""
+                if "local" in file
+                else reverse("api:files-detail", args=[project, upload.pk], query={"number": number}),
+            }
+            for number, file in enumerate(upload.files[:FILES_SHOWN])
+        ]
+        if upload
+        else []
+    )
 
 
 def _url(name: str, thing: Unit | Job) -> str:

@@ -17,16 +17,20 @@ Agreed = dict[int, dict[str, list[Any]]]
 
 
 def agreed(run: Run, threshold: float) -> Agreed:
-    """A share is of all the unit's workers, also where only some were asked the question. Gold and rulings are whole."""
+    """A share is of all the unit's workers, also where only some were asked. Gold and rulings count in full."""
     units = run.table("units")
     units["asked"] = units["judgments"] / units.groupby("unit_id")["judgments"].transform("max")
     pieces = run.table("pieces").astype({"question": "str"}).merge(units, on=["unit_id", "question"])
     pieces = pieces[(pieces["source"] == "consensus") & (pieces["share"] * pieces["asked"] >= threshold - 1e-9)]
 
     found: Agreed = {unit: defaultdict(list) for unit in units["unit_id"].tolist()}
-    for unit, question, option, start, end in pieces[["unit_id", "question", "option", "start", "end"]].itertuples(False):
+    for unit, question, option, start, end in pieces[["unit_id", "question", "option", "start", "end"]].itertuples(
+        False
+    ):
         found[unit][question].append(option if isinstance(option, str) else [start, end])
-    for unit, question, label in units.loc[units["source"] != "consensus", ["unit_id", "question", "label"]].itertuples(False):
+    for unit, question, label in units.loc[units["source"] != "consensus", ["unit_id", "question", "label"]].itertuples(
+        False
+    ):
         found[unit][question] = orjson.loads(label)
     return found
 
@@ -46,7 +50,9 @@ def successors(workflow: Workflow, unit: Unit, said: dict[str, list[Any]]) -> It
         yield text_item(unit.content["text"], "highlighted", name, highlights, fields, parent=unit.pk)
 
 
-def _extended(highlights: list[dict[str, Any]], questions: Sequence[Any], said: dict[str, list[Any]]) -> list[dict[str, Any]]:
+def _extended(
+    highlights: list[dict[str, Any]], questions: Sequence[Any], said: dict[str, list[Any]]
+) -> list[dict[str, Any]]:
     """A highlight grows to take in the words that workers added to it."""
     added = {question["extends"]: said.get(question["name"], []) for question in questions if "extends" in question}
     grown = []

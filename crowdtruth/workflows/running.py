@@ -51,7 +51,11 @@ def start_finished(project: Project) -> None:
     """Called after every run."""
     for workflow in Workflow.objects.filter(source__project=project).select_related("source__project"):
         run = consensus_run(workflow.source)
-        if run and run.fingerprint != workflow.fingerprint and not workflow.source.slots.filter(done__lt=F("wanted")).exists():
+        if (
+            run
+            and run.fingerprint != workflow.fingerprint
+            and not workflow.source.slots.filter(done__lt=F("wanted")).exists()
+        ):
             start(workflow)
 
 
@@ -76,7 +80,9 @@ def pass_on(task: Task, workflow_id: int) -> None:
     )
     store, results, units = Store(activity), agreed(run, workflow.threshold), list[int]()
     for batch in chunks(results):
-        going = [each for unit in Unit.objects.filter(pk__in=batch) for each in successors(workflow, unit, results[unit.pk])]
+        going = [
+            each for unit in Unit.objects.filter(pk__in=batch) for each in successors(workflow, unit, results[unit.pk])
+        ]
         units += [each.pk for each in going if isinstance(each, Unit)]
         for items in chunks(each for each in going if isinstance(each, Item)):
             units += store.add(items).values()
@@ -90,10 +96,14 @@ def _hand_over(workflow: Workflow, activity: Activity, units: list[int], fingerp
         jobs.extend_job(activity, job, units)
     elif units:
         settings = {name: getattr(source, name) for name in INHERITED}
-        job = jobs.create_job(activity, f"{workflow.template.name} after {source}"[:200], workflow.template, units, **settings)
+        job = jobs.create_job(
+            activity, f"{workflow.template.name} after {source}"[:200], workflow.template, units, **settings
+        )
         if workflow.chain and workflow.template.name in USUAL:
             add_usual(workflow.creator, job, workflow.threshold)
-    Workflow.objects.filter(pk=workflow.pk).update(job=job, passed=job.slots.count() if job else 0, fingerprint=fingerprint)
+    Workflow.objects.filter(pk=workflow.pk).update(
+        job=job, passed=job.slots.count() if job else 0, fingerprint=fingerprint
+    )
 
 
 def _check(workflow: Workflow) -> None:
@@ -101,7 +111,9 @@ def _check(workflow: Workflow) -> None:
     options = {each["name"]: each["options"] for each in source.questions if each["kind"] == "choice"}
     if workflow.question and workflow.question not in options:
         raise BadInput(f"The question must be one of this job's choices: {', '.join(options) or 'it has none'}.")
-    if workflow.question and not (workflow.labels and all(each in options[workflow.question] for each in workflow.labels)):
+    if workflow.question and not (
+        workflow.labels and all(each in options[workflow.question] for each in workflow.labels)
+    ):
         raise BadInput(f"Pick the options that let a unit go on, from: {', '.join(options[workflow.question])}.")
     if workflow.field and not (workflow.question and source.medium == "text"):
         raise BadInput("A field takes its value from a question, and only texts have fields.")

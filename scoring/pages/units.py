@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
 from annotations.access import project_page
-from annotations.api.units import UnitFilter
 from annotations.jobs import labelling_jobs
-from annotations.models import Assignment, Benchmark, Difficulty, Judgment, Role, Unit, Worker
+from annotations.models import Assignment, Benchmark, Difficulty, Finding, Judgment, Role, Unit, Worker
+from annotations.selection import query_of, select_units
 from frontend.tables import Badge, Count, Table, Tick, configure
 
 
@@ -21,6 +21,7 @@ class UnitTable(Table):
         order_by=("channel", "date", "id"),
         linkify=("unit", [tables.A("project_id"), tables.A("id")]),
     )
+    form = tables.Column("Sort")
     appliance = tables.Column("Appliance type", accessor="channel__appliance")
     covered = Count("Minutes read", "Minutes that have a reading.")
     answers = Count("Answers", "Judgments that count, over all jobs.", empty_values=(None,), default=0)
@@ -41,14 +42,25 @@ class UnitTable(Table):
 def units(request: HttpRequest, member: Worker) -> HttpResponse:
     here = {"unit": OuterRef("pk")}
     answers = Judgment.objects.counting().filter(**here).values("unit").annotate(count=CountOf("pk")).values("count")
-    every = member.project.units.exclude(medium="none").select_related("channel").defer("readings", "gaps", "content")
-    rows = UnitFilter(request.GET, every.order_by("channel", "date", "pk")).qs.annotate(
+    query, every = query_of(request.GET), member.project.units.all()
+    chosen = select_units(member.project, query).select_related("channel").defer("readings", "gaps", "content")
+    rows = chosen.order_by("channel", "date", "pk").annotate(
         answers=Subquery(answers),
         difficulty=Subquery(Benchmark.objects.filter(current=True, **here).values("difficulty")[:1]),
         flagged=Exists(Assignment.objects.filter(bad_data=True, **here)),
     )
+    media = set(every.values_list("medium", flat=True).distinct())
+    unused = ["form"] * (media <= {"curve", "none"}) + ["appliance", "covered"] * ("curve" not in media)
     context = {
-        "table": configure(request, UnitTable, rows),
+        "table": configure(request, UnitTable, rows, exclude=unused),
+        "filter": query,
+        "media": media,
+        "forms": "form" not in unused
+        and every.exclude(form="").order_by("form").values_list("form", flat=True).distinct(),
+        "findings": Finding.objects.filter(unit__project=member.project)
+        .order_by("name")
+        .values_list("name", flat=True)
+        .distinct(),
         "has_units": every.exists(),
         "channels": member.project.channels.order_by("household", "name"),
         "jobs": labelling_jobs(member.project).order_by("pk"),

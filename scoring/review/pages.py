@@ -10,10 +10,10 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 
 from annotations.access import project_page
-from annotations.api.units import UnitFilter
 from annotations.jobs import labelling_jobs
 from annotations.models import Role, Unit, Worker
 from annotations.presentation import markdown, show_unit
+from annotations.selection import UnitFilter
 from frontend.tables import Count, Score, Table, Time, configure
 from scoring import results
 from scoring.pages.unit import figures

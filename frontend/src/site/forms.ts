@@ -47,7 +47,20 @@ export async function submit(form: HTMLFormElement, data: FormData, button?: HTM
   else showErrors(form, body);
 }
 
+/** An output with data-live="URL" shows the `text` of that route's reply to the form as it now stands. */
+function keepLive(output: HTMLOutputElement) {
+  let latest = 0;
+  const update = async () => {
+    const asked = ++latest;
+    const { body } = await send("POST", output.dataset.live!, new FormData(output.form!));
+    if (asked === latest) output.value = String(body.text ?? body.detail);
+  };
+  output.form!.addEventListener("change", update);
+  void update();
+}
+
 export function wireForms() {
+  document.querySelectorAll<HTMLOutputElement>("output[data-live]").forEach(keepLive);
   document.addEventListener("submit", (event) => {
     const form = event.target as HTMLFormElement;
     if (!form.dataset.api) return;
