@@ -390,6 +390,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "for_members",
+                    models.BooleanField(default=True, help_text="Whether the project's own members may work on it."),
+                ),
+                (
                     "gated",
                     models.BooleanField(default=False, help_text="Only workers who were admitted may work on it."),
                 ),
@@ -598,6 +602,31 @@ class Migration(migrations.Migration):
                     "unit",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="slots", to="annotations.unit"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Finding",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "group",
+                    models.CharField(
+                        help_text="Running a step again replaces the findings of its group.", max_length=100
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("value", models.FloatField(help_text="A count or a confidence.")),
+                ("detail", models.JSONField(help_text="Where in the unit.", null=True)),
+                (
+                    "activity",
+                    models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, to="annotations.activity"),
+                ),
+                (
+                    "unit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="findings", to="annotations.unit"
                     ),
                 ),
             ],
