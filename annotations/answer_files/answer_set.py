@@ -48,6 +48,8 @@ class AnswerSet:
         if self.answers.shape == "sequence":
             return [intervals.as_text(each) for each in marks.to_lists(rows)]
         separator, labels = self.columns.separator or "none", self.answers.labels
+        if self.answers.shape == "single" and len(marks.row) == rows:
+            return np.array([separators.join([label], separator) for label in labels], object)[marks.start].tolist()
         return [separators.join(decode_labels(each, labels), separator) for each in marks.to_lists(rows)]
 
 

@@ -34,6 +34,8 @@ def numbered(cells: pd.Series, beside: pd.Series, role: str, notes: list[str]) -
                 "Use the file as it was exported."
             )
     names = distinct.tolist()
+    if distinct.str.fullmatch("[0-9]+").all():
+        return number, names
     loose = pd.factorize(np.array([same(name) if _typed(name) else f"\0{name}" for name in names], object))[0]
     if loose.max() + 1 == len(names) or pairs(loose[number]) < pairs(number):
         return number, names

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from annotations.answer_files.label_studio import read_json
 from annotations.errors import BadInput
@@ -67,6 +68,9 @@ def as_text(cells: pd.Series) -> pd.Series:
     if cells.dtype == object:
         return pd.Series([_cell(cell) for cell in cells], dtype="str")
     codes, distinct = pd.factorize(cells)
+    if pd.api.types.is_integer_dtype(cells):
+        texts = pa.array(distinct.to_numpy()).cast(pa.large_string())
+        return pd.Series(texts.take(pa.array(codes, mask=codes < 0)).fill_null(""), dtype="str")
     return pd.Series(pd.array([*map(_cell, distinct.tolist()), ""], dtype="str").take(codes))
 
 

@@ -1,7 +1,6 @@
 """Latent classes of pieces, on each of which every worker has a rate of marking. Beliefs are (classes, pieces)."""
 
 import numpy as np
-from scipy import sparse
 
 from annotations.kinds.vectors import Floats
 from scoring.methods.consensus.confusion import softmax
@@ -15,6 +14,8 @@ class Marks:
     """Who marked which piece, and who was asked."""
 
     def __init__(self, tally: Tally) -> None:
+        from scipy import sparse  # Slow to import, and single choices do without it.
+
         self.tally, answers, pieces = tally, tally.answers, tally.pieces
         row, piece = tally.cover.cells()
         self._marked = sparse.csr_array((np.ones(len(row)), (piece, answers.worker[row])), (len(pieces), tally.workers))

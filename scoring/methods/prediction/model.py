@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from annotations.kinds.vectors import Bools, Floats, Ints, Ranges, Vectors
 from scoring.methods.consensus.evidence import expected_overlap
-from scoring.methods.prediction.stretches import Stretches, Watts, describe
+from scoring.methods.prediction.stretches import QUIET, Stretches, Watts, describe
 from scoring.methods.prediction.thresholds import Thresholds
 
 FOLDS = 4
@@ -97,10 +97,12 @@ class Forest:
         self._lowest, self._highest = features.min(axis=0) - margin, features.max(axis=0) + margin
 
     def chance(self, features: NDArray[np.float32]) -> Floats:
-        """Trees are as sure beyond their examples as among them, so there the chance moves halfway to one half."""
+        """Trees are as sure beyond their examples as among them, so there the chance moves halfway to one half.
+        A stretch that draws nothing and is plainly idle stays so, however strange its surroundings.
+        """
         strange = ((features < self._lowest) | (features > self._highest)).any(axis=1)
         chance = self._trees.predict(features)
-        return np.where(strange, 0.25 + chance / 2, chance)
+        return np.where(strange & ((features[:, 0] > QUIET) | (chance > 0.1)), 0.25 + chance / 2, chance)
 
 
 class Trial:

@@ -16,6 +16,8 @@ STEP = 0.1
 """The change in log power that starts a new stretch."""
 LONGEST = 30
 """Minutes. Steady power is cut on the half hour, because use can start or stop without a step."""
+QUIET = np.log(20)
+"""The height of 10 W above the floor."""
 WINDOWS = (3, 10, 30, 90)
 NEIGHBOURS = (-2, -1, 1, 2)
 
@@ -28,7 +30,7 @@ class Stretches:
     start: Ints
     end: Ints
     features: NDArray[np.float32]
-    """(stretches, features)"""
+    """(stretches, features) The first is the height: the logarithm of 10 more than the watts above the floor."""
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
@@ -70,7 +72,7 @@ def describe(days: Sequence[Watts]) -> Stretches:
     for shift in NEIGHBOURS:
         other = np.clip(np.arange(len(start)) + shift, 0, len(start) - 1)
         columns += [np.where(day[other] == day, height[other] - height, 0)]
-    for level in (np.log(13), np.log(20), usual - 0.3, usual + 0.3):
+    for level in (np.log(13), QUIET, usual - 0.3, usual + 0.3):
         columns += _runs(height > level, start == first, minutes, height)
     return Stretches(day, start - first, end - first, np.array(columns, np.float32).T).take(read[start])
 
