@@ -82,7 +82,7 @@ class DecisionInProject(InProject):
 
 
 class ChosenDecisionsSerializer(ReasonSerializer):
-    decisions = DecisionInProject(many=True, allow_empty=False, error_messages=CHOOSE)
+    decisions = DecisionInProject(queryset=Decision.objects.all(), many=True, allow_empty=False, error_messages=CHOOSE)
 
 
 class NewDecisionSerializer(ChosenWorkersSerializer):
