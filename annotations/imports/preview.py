@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -16,10 +16,11 @@ PLOT_POINTS = 180
 
 
 def describe(project: Project, reading: Reading, options: Mapping[str, Any]) -> dict[str, Any]:
+    lost = [column for column in reading.left_out if not column.can_return]
     return {
         "channels": [_channel(project, target) for target in targets(project, reading.series, options)],
-        "left_out": [asdict(column) for column in reading.left_out],
-        "notes": list(reading.notes),
+        "left_out": [asdict(column) for column in reading.left_out if column.can_return],
+        "notes": [*reading.notes, *replace(reading, left_out=lost).left_out_notes],
     }
 
 

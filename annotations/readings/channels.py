@@ -90,9 +90,9 @@ class Channels:
         self.by_key: dict[str, Channel] = {}
         self.left_out: dict[str, LeftOut] = {}
 
-    def leave_out(self, household: str, name: str, reason: str) -> None:
+    def leave_out(self, household: str, name: str, reason: str, can_return: bool = False) -> None:
         key = key_of(household, name)
-        self.left_out.setdefault(key, LeftOut(key, f"{household} {name}".strip(), reason))
+        self.left_out.setdefault(key, LeftOut(key, f"{household} {name}".strip(), reason, can_return))
 
     def find(self, column: Column, name: str = "") -> tuple[Channel, float] | None:
         """The column's channel and the factor for its values, unless it is left out."""
@@ -104,7 +104,7 @@ class Channels:
         if key in self.options.units:
             unit, source = self.options.units[key], "option"
         elif column.instead:
-            self.leave_out(column.household, name, f"Not a power reading: {column.instead}.")
+            self.leave_out(column.household, name, f"Not a power reading: {column.instead}.", can_return=True)
             return None
         elif column.unit:
             unit, source = column.unit, column.unit_source

@@ -24,7 +24,7 @@ _KEY = (
 )
 _KEY += r"|id|name|key|variable|metric|field|mpan|\w+ id"
 _REMARK = r"comments?|notes?|remarks?|description|source|zone|timezone|tz|weekday|day|mode|state|rate|std"
-_INDEX = r"|unnamed \d+|index|idx|row|id|no|nr|n|x"
+_INDEX = r"|unnamed \d+|index|idx|row|table|id|no|nr|n|x"
 _UNIT_CELL = r"|m?[avs]|k?va?r?h?|hz|°?[cf]|%|n/?a|utc|text|units?|[ymdhs:/. -]+"
 _PARTS = ["year", "month", "day", "hour", "minute", "second"]
 
@@ -61,6 +61,10 @@ def find_header(rows: Rows) -> tuple[list[str], int]:
         worded = not is_data[index] and sum(map(bool, rows[index])) > 1 and not any(map(meanings, rows[index]))
         if worded and is_data[index + 1] and rows[index] not in rows[:first] and _names_time(rows[index]):
             first = index + 1
+    # The first rows of data may have no usable time.
+    header = next((i for i in range(first - 1, max(first - 8, -1), -1) if mentions(" ".join(rows[i]), _TIME)), first)
+    while first > header + 1 and any(map(meanings, rows[first - 1])) and len(rows[first - 1]) == len(rows[header]):
+        first -= 1
     return _names(rows[max(first - 3, 0) : first]), first
 
 
@@ -130,7 +134,9 @@ def _time_columns(table: Table, header: list[str], cells: Rows) -> tuple[TimeKin
 
     def having(test: Callable[[str], object]) -> list[int]:
         found = [index for index, column in enumerate(cells) if _mostly(column, test)]
-        return sorted(found, key=lambda index: mentions(header[index], f"{_END}|{_BOOKKEEPING}"))
+        return sorted(
+            found, key=lambda i: (mentions(header[i], _BOOKKEEPING), len(set(cells[i])) == 1, mentions(header[i], _END))
+        )
 
     def may_be_time(index: int) -> bool:
         return mentions(header[index], _TIME) or (index == 0 and not unit_in(header[0]) and len(set(cells[0])) > 1)
@@ -157,12 +163,14 @@ def _time_columns(table: Table, header: list[str], cells: Rows) -> tuple[TimeKin
         ("text", [dates[0], clocks[0]] if dates and clocks else []),
         ("parts", dates[:1] + clock if dates and "hour" in names else []),
         ("parts", calendar + clock if len(calendar) == 3 and "hour" in names else []),
-        ("text", dates[:1]),
+        ("text", [index for index in dates if (found := spelling_of(cells[index][0])) and found.has_time][:1]),
         ("spreadsheet", [index for index in serial if mentions(header[index], r"date\w*|time ?stamp|time$")][:1]),
     ]
     for kind, columns in in_order_of_trust:
         if columns:
             return kind, columns, spare
+    if dates:
+        raise NotATable(f"{table.name} has dates but no times of day. The longest step is an hour.")
     raise _no_time(table, header, cells)
 
 
@@ -200,13 +208,15 @@ def _is_key(table: Table, header: list[str], cells: list[str], index: int, time:
     moments = {tuple(row[column] for column in time) for row in table.sample}
     pairs = {tuple(row[column] for column in [*time, index]) for row in table.sample}
     separates, constant = len(pairs) > 1.2 * len(moments), len(set(cells)) == 1 and len(cells) == len(table.sample)
+    # The first rows of a long table may all be of one channel; its values then go by a name such as "power".
+    long = any(other and is_plain(other) for other in header)
     if re.fullmatch(f"{_HOUSEHOLD}|{_KEY}", name):
         # "house" or "plug" may just as well head a column of watts.
-        long = re.fullmatch(_HOUSEHOLD, name) or any(other and is_plain(other) for other in header)
-        numbered = all(cell.isdecimal() for cell in cells) and (separates or bool(constant and long))
+        long |= bool(re.fullmatch(_HOUSEHOLD, name))
+        numbered = all(cell.isdecimal() for cell in cells) and (separates or (constant and long))
         numbered &= len(header) > len(time) + 1
         return bool(cells) and (worded or name.endswith(("id", "no", "number")) or (numbered and name != "data"))
     if not worded or mentions(name, _REMARK) or other_quantity(name) or (name and is_plain(name)):
         return False
     switch = {cell.lower() for cell in cells} <= {"on", "off", "true", "false", "yes", "no", "ok"}
-    return not switch and (separates or constant)
+    return not switch and (separates or (constant and (long or not name or len(header) <= len(time) + 2)))

@@ -1,18 +1,21 @@
 """What a column's name says: its unit, or that it measures something other than power."""
 
 import re
+from collections.abc import Sequence
 
 _UNITS = {
     "kWh": r"k[ _]?w[ _·-]?hr?s?|kilowatt[ _-]?hours?",
     "MWh": r"mwh",
     "Wh": r"w[·-]?h|watt[ _-]?hours?",
-    "kW": r"k[ _]?w|kilowatts?",
+    "kW": r"k[ _]?w(?:atts?)?|kilowatts?",
     "mW": r"(?-i:mW)|milliwatts?",
     "MW": r"(?-i:MW)|megawatts?",
-    "W": r"w|watts?",
+    "W": r"w|watts?|wattage",
 }
 _START = r"(?:(?<![^\W\d_])|(?-i:(?<=[a-z]{2})(?=[KW]|kW)))"
-_UNIT = re.compile(rf"{_START}(?:{'|'.join(f'(?P<{unit}>{word})' for unit, word in _UNITS.items())})(?![^\W_]|/)", re.I)
+_UNIT = re.compile(
+    rf"{_START}(?:{'|'.join(f'(?P<{unit}>{word})' for unit, word in _UNITS.items())})(?![^\W_]|/m[²2^])", re.I
+)
 
 _NEVER_POWER = {
     "reactive or apparent power": r"reactive|apparent|blindleistung|scheinleistung|k?varh?|k?vah?",
@@ -25,12 +28,15 @@ _NOT_POWER = {
     "a current": r"current\w*|amps?|amperes?|amperage|intensity|irms|ma|stromstärke|i l \d",
     "a frequency": r"frequency|freq|hz",
     "another kind of sensor": r"temp|temperatur\w*|humidity|pressure|illuminance|lux|rssi|linkquality|signal|uptime"
-    r"|latitude|longitude|percent|battery level|soc|m 3",
+    r"|wind ?speed|visibility|latitude|longitude|percent|battery level|soc|m 3",
     "a flag or a label": r"issues?|flags?|status|quality|label|valid|errors?|active$|occupancy|is \w+",
     "part of the date": r"^(year|month|week|day|hour|minute|second|weekday|day of \w+|dst|(utc )?offset|duration)$",
 }
 _POWER = r"power\w*|consumption|load|usage|demand|energy|leistung|puissance"
 _PLAIN = rf"{_POWER}|values?|val|state|readings?|data|active|real|mean|avg|average|total|measurement|wert|verbrauch|p|y"
+
+_SYMBOLS = {"a current": "A I", "a frequency": "f F", "a voltage": "U VLN VLL", "a power factor": "DPF APF"}
+_SYMBOLS["reactive or apparent power"] = "Q S Qt St"
 
 _APPLIANCES = {
     "whole house": r"aggregate|mains|grid|global active|whole house|powerallphases",
@@ -104,6 +110,14 @@ def other_quantity(name: str) -> str | None:
     if re.search(r"[(\[]A[)\]]", name):
         return "a current"
     return next((what for what, pattern in _NOT_POWER.items() if mentions(name, pattern)), None)
+
+
+def symbol_of(name: str, header: Sequence[str]) -> str | None:
+    """What a name such as `I` or `oven_A` stands for where `P` or `oven_W` is beside it. Alone, it could be a plug."""
+    symbol = re.split("[_ ]", name)[-1]
+    if not any(name.removesuffix(symbol) + power in header for power in ("W", "kW", "P")):
+        return None
+    return next((what for what, symbols in _SYMBOLS.items() if symbol in symbols.split()), None)
 
 
 def is_plain(name: str) -> bool:

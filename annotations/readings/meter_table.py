@@ -6,7 +6,7 @@ from functools import cached_property
 
 from annotations.readings.channels import Column
 from annotations.readings.columns import find_columns
-from annotations.readings.headers import is_plain, other_quantity, unit_in, without_unit, words
+from annotations.readings.headers import is_plain, other_quantity, symbol_of, unit_in, without_unit, words
 from annotations.readings.layouts import Companions, Layout, layout_of, lookup
 from annotations.readings.naming import subject_of
 from annotations.readings.numbers import unit_after
@@ -49,8 +49,7 @@ class MeterTable:
         name = self.header[index]
         if self.layout.header and len(self.header) <= 3:
             return lookup(self.layout.leave_out, name)
-        amps = name.endswith(("_A", " A")) and any(f"{name[:-1]}{unit}" in self.header for unit in ("W", "kW", "V"))
-        return "a current" if amps else lookup(self.layout.leave_out, name) or other_quantity(name)
+        return lookup(self.layout.leave_out, name) or other_quantity(name) or symbol_of(name, self.header)
 
     def stated_unit(self, index: int) -> str | None:
         """In the column's name, after its numbers, or else in the title."""
@@ -67,6 +66,14 @@ class MeterTable:
     @cached_property
     def _facts(self) -> dict[int, tuple[str | None, str | None]]:
         return {index: (self.stated_unit(index), self.instead(index)) for index in self.columns.values}
+
+    @cached_property
+    def _filled(self) -> set[int]:
+        """The columns of power that have a plain name, or anything in the first rows."""
+        power = (index for index, (_, instead) in self._facts.items() if not instead)
+        return {
+            index for index in power if is_plain(self.header[index]) or any(row[index] for row in self.table.sample)
+        }
 
     @cached_property
     def _all_plain(self) -> bool:
@@ -97,8 +104,7 @@ class MeterTable:
     def _name(self, index: int, series: str, suffix: str) -> str:
         name = self.names.get(index, "")
         if series:
-            alone = sum(not instead for _, instead in self._facts.values()) == 1 and not self._facts[index][1]
-            name = series if alone and is_plain(name) else f"{series} {name}"
+            name = series if self._filled <= {index} and is_plain(name) else f"{series} {name}"
         elif not self.layout.name and not self.columns.households and self._all_plain:
             # `time,power` is the same in fridge.csv and kettle.csv; only the file's name tells them apart.
             name = self.subject if name.lower() in ("value", self.subject.lower()) else f"{self.subject} {name}"

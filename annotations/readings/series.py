@@ -46,7 +46,8 @@ def make_series(channels: Channels, zone: ZoneInfo, notes: Notes, progress: Call
                     series[channel] = _series(channel, pace, curve, notes)
                 else:
                     channels.leave_out(channel.household, channel.name, "A running total needs two readings.")
-    return [series[channel] for channel in filled if channel in series]
+    households = {name: place for place, name in enumerate(dict.fromkeys(channel.household for channel in filled))}
+    return sorted((series[each] for each in filled if each in series), key=lambda one: households[one.household])
 
 
 def _filled(channels: Channels, notes: Notes) -> Iterator[Channel]:

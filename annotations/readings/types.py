@@ -88,6 +88,8 @@ class LeftOut:
     key: str
     name: str
     reason: str
+    can_return: bool = True
+    """Whether choosing a unit for it would bring it back."""
 
 
 @dataclass(frozen=True)

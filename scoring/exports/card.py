@@ -32,12 +32,15 @@ VOTE_TERMS = (
 def make_card(selection: Selection) -> Card:
     project, table, scores = selection.project, selection.declared, latest("scores", selection.project)
     names = "Workers go by their real names." if selection.real_names else "Workers go by pseudonyms."
+    answered = {job: run for job, run in selection.runs.items() if run.summary["judgments"]}
+    only = " Units without a label are left out." if selection.labelled_only else ""
     card = [
-        ("Content", f"{table.title}, as {selection.written_as.title}. {table.meaning} {names}"),
+        ("Content", f"{table.title}, as {selection.written_as.title}. {table.meaning}{only} {names}"),
         ("Made", f"{timezone.now():%Y-%m-%d %H:%M:%S} UTC by CAFED {software_version()}, from all answers until then."),
         ("Project", f"{project.name}, in the time zone {project.timezone}. {project.description}".strip()),
         ("Source", _sources(selection)),
-        *((f"Job “{job.name}”", _job(job, run)) for job, run in selection.runs.items()),
+        *((f"Job “{job.name}”", _job(job, run)) for job, run in answered.items()),
+        ("Jobs without answers", f"{idle:,}." if (idle := len(selection.runs) - len(answered)) else ""),
         ("Scoring parameters", _settings(scores.activity.parameters) if scores else ""),
         ("Workers left out", _left_out(selection)),
         ("Terms", CURVE_TERMS if table.curves and not table.format else ""),
@@ -58,7 +61,7 @@ def _sources(selection: Selection) -> str:
         units = units.filter(pk__in=Slot.objects.filter(job__in=selection.jobs).values("unit"))
     counts = dict(units.values_list("activity").annotate(Count("pk")).order_by())
     sources = [
-        f"{each.inputs.get('name') or each.verb} ({counts[each.pk]:,} units, {each.created:%Y-%m-%d})"
+        f"{each.inputs.get('name') or each.verb} (imported {each.created:%Y-%m-%d}; units: {counts[each.pk]:,})"
         for each in Activity.objects.filter(pk__in=counts).order_by("pk")
     ]
     more = f" and {len(sources) - 10} more" if len(sources) > 10 else ""

@@ -142,6 +142,40 @@ def test_trainset_labels_do_not_split_a_series(read_files):
     assert {name: result.watts(name)[:4].tolist() for name in result.days} == {"a": [1, 2, 3, 4], "b": [1, 2, 3, 4]}
 
 
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (rows("timestamp,W,VAR,VA,f,VLN,PF,A", "60,1,2,50,230,0.9,0.3"), {"meter": 60}),
+        (rows("Time Bucket,Dryer (kWatts),Dryer_A", "0.06,2"), {"Dryer": 60, "Dryer_A": 2}),
+        (
+            ["LCLid,DateTime,KWH/hh", *(f"MAC2,2021-05-14 00:{m}:00.0000000, 0.03 " for m in ("00", "30"))],
+            {"MAC2 hh": 60},
+        ),
+        (
+            [
+                *["Name,A Customer", "Account Number,1234567890", "", "TYPE,DATE,START TIME,END TIME,USAGE,UNITS,COST"],
+                *(f"Electric,5/14/2021,{hour}:00,{hour}:59,0.06,kWh,$0.01" for hour in range(5)),
+            ],
+            {"Electric": 60},
+        ),
+        (
+            [
+                "#datatype,string,long,dateTime,dateTime,double,string",
+                ",result,table,_start,_time,_value,_field",
+                *(
+                    f",,{n // 3},2021-05-01T08:00:00Z,2021-05-14T00:0{n % 3}:00Z,60,{'tv' if n < 3 else 'pc'}"
+                    for n in range(6)
+                ),
+            ],
+            {"tv": 60, "pc": 60},
+        ),
+    ],
+    ids=["symbols", "kWatts", "per half hour", "utility bill", "time series database"],
+)
+def test_other_meters_need_no_layout(read_files, lines, expected):
+    assert firsts(read_files(lines)) == expected
+
+
 class Trap:
     def __init__(self, path):
         self.path = path

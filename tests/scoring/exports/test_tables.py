@@ -155,7 +155,8 @@ def test_the_card_says_where_labels_came_from_and_who_was_left_out(lab, crowd, e
     decide([crowd.cy], lab.admin, standing="banned", reason="")
     exported = export("judgments", format="parquet")
     for fact in [
-        "Source: test (3 units",
+        "Source: test (imported",
+        "units: 3)",
         "Method: ",
         "Judgments: 3.",
         "Agreement: 0.833",
