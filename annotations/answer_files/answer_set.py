@@ -147,7 +147,7 @@ def _labels(
     if written.separator != "none" and not columns.separator:
         notes.append(f"The separator between labels is taken to be: {written.separator}.")
     elif not columns.separator and (whole := next(filter(re.compile("[,;]").search, written.spellings), None)):
-        notes.append(f"Each answer is read as one label, {whole!r:.60} too. If it is several, give the separator.")
+        notes.append(f"Each answer is read as one label, {whole[:60]!r} too. If it is several, give the separator.")
     if not columns.open_ended and (note := respelled(written)):
         notes.append(note)
     if expected and (unseen := set(expected.keys) - set(written.keys) - {""}):

@@ -29,10 +29,10 @@ def parse_lengths(cells: pd.Series, where: Where) -> Ints:
     codes, distinct = pd.factorize(cells)
     whole = distinct.str.replace(r"[.,]0{1,2}$", "", regex=True)
     whole = whole.where(~whole.str.fullmatch(_THOUSANDS), whole.str.replace(r"\D", "", regex=True))
-    length = pd.to_numeric(whole.where(whole.str.fullmatch(r"[0-9]{1,12}"), "0")).to_numpy(np.int64)[codes]
-    for row in np.flatnonzero((length < 1) | (length > LONGEST))[:1]:
+    length = pd.to_numeric(whole.str.normalize("NFKC"), errors="coerce").to_numpy(np.float64)[codes]
+    for row in np.flatnonzero(~((length >= 1) & (length <= LONGEST) & (length == np.floor(length))))[:1]:
         raise BadInput(f"{where(row)}: the length {cells.iloc[row]!r:.40} is not a whole number from 1 to {LONGEST:,}.")
-    return length
+    return length.astype(np.int64)
 
 
 def parse_ranges(cells: pd.Series, length: Ints, where: Where) -> Ranges:

@@ -22,10 +22,12 @@ class Chip(NamedTuple):
 
 
 class Address:
-    def __init__(self, project: Project, section: str, query: QueryDict) -> None:
+    def __init__(self, project: Project, section: str, query: QueryDict, selection: Selection | None) -> None:
         self.project, self.section = project, section
         kept = {*SelectionSerializer().fields, *FilterSerializer().fields}
         self._values = {name: values for name, values in query.lists() if name in kept and any(values)}
+        if selection:  # A link that is shared must not move on to a newer job.
+            self._values["job"] = [str(job) for job in selection.jobs]
 
     def __call__(self, section: str = "", /, **changes: Any) -> str:
         """A change is a value, a list of them, or None to remove the parameter."""

@@ -13,6 +13,7 @@ from frontend.charts import Axis, Chart, Series, histogram
 Link = Callable[[str, pd.Series], list[str] | None]
 MOST_POINTS = 5000
 MOST_BARS = 25
+MOST_PICKED = 15
 DRAG = "Drag to select."
 
 
@@ -39,9 +40,9 @@ def _points(rows: pd.DataFrame, *needed: str) -> tuple[pd.DataFrame, str]:
 def _labels_picked(view: View) -> list[Chart]:
     if not view.has_labels:
         return []
-    labels = view.labels("label").nlargest(MOST_BARS, "shown")
+    labels = view.labels("label").nlargest(MOST_PICKED, "shown")
     x, y = Axis("Judgments", whole=True), Axis("Label", scale="category", select="label")
-    note = "Click a label to keep the judgments that picked it."
+    note = "The commonest. Click one to keep the judgments that picked it."
     return [Chart("bar", "Labels picked", x, y, [Series("Judgments", labels["shown"], labels["label"])], note=note)]
 
 

@@ -82,10 +82,11 @@ def _compute(project: Project, selection: Selection) -> Results:
 
 
 def _span(jobs: list[Job]) -> dict[str, object]:
+    """Judgments that were imported without their times all have the same one, so their span is unknown."""
     times = Judgment.objects.filter(job__in=jobs).aggregate(
         first=Min("created"), last=Max("created"), paid=Count("pk", filter=Q(supersedes=None))
     )
-    return {"days": (times["last"] - times["first"]).total_seconds() / 86400, "submitted": times["paid"]}
+    return {"days": (times["last"] - times["first"]).total_seconds() / 86400 or None, "submitted": times["paid"]}
 
 
 def _described(judgments: QuerySet[Judgment]) -> pd.DataFrame:

@@ -34,10 +34,10 @@ def analytics(request: HttpRequest, member: Worker, section: str = "units") -> H
     if section not in SECTIONS:
         raise Http404("There is no such section.")
     project, query = member.project, request.GET
-    address = Address(project, section, query)
+    selection, filters = read_query(project, query)
+    address = Address(project, section, query, selection)
     if "do" in query:
         return redirect(address.after(query["do"], query.getlist("ticked"), query.get("name", "")))
-    selection, filters = read_query(project, query)
     context: dict[str, Any] = {"section": section, "sections": {name: address(name) for name in SECTIONS}}
     if selection is None:
         return TemplateResponse(request, "analytics/empty.html", context)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from django.utils.crypto import salted_hmac
 from django.utils.text import slugify
 
 from annotations.answer_files import AnswerSet, Columns, Results, from_results, timing
@@ -18,7 +19,9 @@ from annotations.kinds.labelled import decode_labels
 
 MOST_OPTIONS = 1000
 LONGEST_NAME = 200
-_ADDRESS = re.compile(r"[^@\s]+@[^@\s]+\.\w+|\d{1,3}(\.\d{1,3}){3}|([0-9a-f]{0,4}:){3,7}[0-9a-f]{0,4}", re.IGNORECASE)
+_ADDRESS = re.compile(
+    r"[\w.+-]{1,64}@[\w.-]{1,255}\.\w{2,20}|\d{1,3}(\.\d{1,3}){3}|([0-9a-f]{0,4}:){3,7}[0-9a-f]{0,4}", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,7 @@ def prepare(results: Results, options: Mapping[str, Any]) -> Incoming:
         notes.append(f"Not stored, because they could locate a worker: {', '.join(private)}.")
     workers = [_name(worker, hide=bool(_ADDRESS.fullmatch(worker))) for worker in read.workers]
     if any(map(_ADDRESS.fullmatch, read.workers)):
+        notes = [_ADDRESS.sub("…", note) for note in notes]
         notes.append("Workers who are named by an address are stored under a code instead.")
     paid = timing.cost(results)[read.rows]
     reward = options.get("reward")
@@ -84,6 +88,7 @@ def _question(read: AnswerSet, labels: list[str]) -> Question:
 def _units(read: AnswerSet) -> list[dict[str, Any]]:
     first = read.rows[np.unique(read.answers.unit, return_index=True)[1]]
     table = read.results.table[read.results.content_columns(read.columns.answer or "")].iloc[first]
+    table = table[[name for name in table if not any(map(_ADDRESS.fullmatch, table[name].head(200)))]]
     table.columns = [_storable(re.sub(r"(?i)^input\.", "", name)) for name in table.columns]
     # One column is the text of all units, so that a later export gives a unit the same text.
     main = max(table.columns, key=lambda column: _as_passage(column, table[column].head(200)), default="")
@@ -112,8 +117,9 @@ def _as_passage(column: str, cells: pd.Series) -> tuple[bool, int]:
 def _name(name: str, hide: bool = False) -> str:
     if len(name) <= LONGEST_NAME and not hide:
         return _storable(name)
-    code = hashlib.sha256(name.encode()).hexdigest()[:12]
-    return f"worker {code}" if hide else _storable(f"{name[: LONGEST_NAME - 14]}… {code}")
+    if hide:  # Keyed, since a plain hash of an address can be guessed.
+        return f"worker {salted_hmac(__name__, name.casefold(), algorithm='sha256').hexdigest()[:12]}"
+    return _storable(f"{name[: LONGEST_NAME - 14]}… {hashlib.sha256(name.encode()).hexdigest()[:12]}")
 
 
 def _storable(text: str) -> str:

@@ -40,7 +40,7 @@ def request_import(upload: Upload) -> Task:
 
 def request_expiry(upload: Upload) -> None:
     title, arguments = f"Delete {upload.name} unless it is imported", {"upload_id": str(upload.pk)}
-    enqueue(expire, upload.project_id, title, arguments, delay=KEPT_FOR.total_seconds())
+    enqueue(expire, upload.project_id, title, arguments, group=f"expire {upload.pk}", delay=KEPT_FOR.total_seconds())
 
 
 def expire(task: Task, upload_id: str) -> None:
@@ -76,6 +76,7 @@ def run_import(task: Task, upload_id: str) -> None:
         upload.save(update_fields=["result"])
     if upload:
         shutil.rmtree(uploads.folder(upload), ignore_errors=True)
+        Task.objects.filter(group=f"expire {upload_id}", state=Task.State.WAITING).delete()
 
 
 def summary(counts: dict[str, Any]) -> list[str]:

@@ -66,7 +66,9 @@ def test_an_export_becomes_a_paused_job_with_its_content_and_times(lab):
 
 def test_addresses_and_places_are_in_neither_the_database_nor_the_files(lab):
     upload = act(lab, send(lab, EXPORT), "confirm")
-    send(lab, "unit,worker,answer,IP address,City\n1,ada@example.org,x,192.0.2.9,Delft\n", confirm=True)
+    send(
+        lab, "unit,worker,answer,host,City\n1,ada@example.org,x,192.0.2.9,Delft\n2,Ada@example.org,x,,\n", confirm=True
+    )
     models = (Unit, Worker, Judgment, Activity, Upload, Task)
     stored = "".join(serialize("json", model.objects.all()) for model in models)
     assert [word for word in ("192.0.2", "Delft", "NLD", "ada@") if word in stored] == []
