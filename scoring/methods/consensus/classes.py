@@ -25,6 +25,11 @@ class Marks:
         self.share: Floats = tally.votes / np.maximum(tally.voters, 1)
         self.weight: Floats = tally.counts * pieces.width ** (0.5 if answers.shape == "sequence" else 1.0)
         """(pieces,) How many decisions each stands for. One stroke marks many minutes, so they do not count in full."""
+        if answers.shape == "open":
+            # On named labels alone, one worker's silence would predict another's mark. Count as many that nobody named.
+            unnamed = ~tally.counts * pieces.width
+            each = pieces.per_unit(self.weight) / np.maximum(pieces.per_unit(unnamed), 1)
+            self.weight += unnamed * each[pieces.unit]
 
     def log_joint(self, belief: Floats, crowd: float = CROWD_PIECES) -> Floats:
         """One round of EM: the log probability of each class and of the marks that each piece got."""

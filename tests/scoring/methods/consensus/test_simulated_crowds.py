@@ -83,3 +83,10 @@ def test_with_three_workers_and_ten_units_auto_is_no_worse_than_majority(names):
         )
     assert on_choices <= 0
     assert on_curves <= 0
+
+
+@pytest.mark.parametrize("shape", ["multiple", "open"])
+def test_on_sets_of_labels_auto_beats_majority_even_when_agreement_is_low(shape):
+    people = [PROFILES[name] for name in ["strong", "average", "weak", "weak", "random", "random", "random"] * 4]
+    answers, truth = (replace(each, shape=shape) for each in choices(people, *some_answer(1000, 28, 6, 1), 5, seed=2))
+    assert wrong(combine(answers), truth) < 0.7 * wrong(combine(answers, "majority"), truth)
