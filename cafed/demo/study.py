@@ -1,4 +1,4 @@
-"""A study that visitors can join, and a few simulated participants who are at different points of it."""
+"""A study that visitors can join, and two simulated participants who are at different points of it."""
 
 import uuid
 from collections.abc import Sequence
@@ -17,8 +17,7 @@ from scoring.studies import participation, setup, survey
 ROUND, PRACTICE = 5, 3
 PARTICIPANTS = {
     "sim-participant-1": ("weak", "average", "strong"),
-    "sim-participant-2": ("weak", "weak", "average"),
-    "sim-participant-3": ("average",),
+    "sim-participant-2": ("average",),
 }
 """Who each one is like in the first round, in practice and in the second round, as far as they have come."""
 

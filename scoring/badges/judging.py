@@ -5,7 +5,7 @@ from datetime import datetime
 
 import numpy as np
 import pandas as pd
-from django.db.models import Count, Sum
+from django.db.models import Count, QuerySet, Sum
 
 from annotations.arrays import frame, load
 from annotations.jobs import labelling_jobs
@@ -20,6 +20,9 @@ from scoring.models import Block, Run
 
 FEWEST_SHARED = 5
 """Answers of a block that others must have given too, for it to be judged against theirs."""
+PATIENCE = 8
+"""Blocks after which one that still cannot be checked is unproven."""
+KEY = ("id", "job_id", "unit_id")
 
 
 def rewarded_jobs(project: Project) -> list[int]:
@@ -38,53 +41,57 @@ def judge_blocks(project: Project, scores: Run, before: datetime) -> None:
     for worker, done in working.exclude(worker__standing__in=STOPPED).values_list("worker").annotate(Sum("done")):
         first = judged.get(worker, 0)
         if done // BLOCK > first and worker in proven:
-            given = Judgment.objects.filter(
-                worker=worker, job__in=jobs, supersedes=None, late=False, created__lt=before
+            given = Judgment.objects.filter(worker=worker, job__in=jobs, supersedes=None, late=False)
+            waiting = given.filter(created__lt=before).order_by("pk")[first * BLOCK :]
+            verdicts = _verdicts(
+                worker, frame(waiting, *KEY, "created"), _as_first_given(marked.get_group(worker), given)
             )
-            waiting = frame(given.order_by("pk")[first * BLOCK :], "id", "job_id", "unit_id", "created")
             Block.objects.bulk_create(
                 Block(worker_id=worker, number=number, verdict=verdict, judged=time)
-                for number, (verdict, time) in enumerate(
-                    _verdicts(worker, waiting, marked.get_group(worker)), first + 1
-                )
+                for number, (verdict, time) in enumerate(verdicts, first + 1)
             )
 
 
-def _verdicts(worker: int, waiting: pd.DataFrame, marked: pd.DataFrame) -> Iterator[tuple[Verdict, datetime]]:
+def _as_first_given(marked: pd.DataFrame, given: QuerySet[Judgment]) -> pd.Series:
+    """F1 by the id of the first answer, so that correcting a benchmark cannot carry it into a later block."""
+    first = frame(given.filter(unit__in=marked["unit_id"].tolist()), *KEY).astype("int64")
+    both = marked.merge(first, how="left", on=["job_id", "unit_id"], suffixes=("", "_first"))
+    return both["f1"].set_axis(both["id_first"].fillna(both["id"])).sort_index()
+
+
+def _verdicts(worker: int, waiting: pd.DataFrame, marked: pd.Series) -> Iterator[tuple[Verdict, datetime]]:
     """For the whole blocks among the `waiting` answers, until one cannot be judged yet.
 
     A block without a benchmark is judged with the next that has one or, failing that, against other workers' answers.
     """
-    blocks = len(waiting) // BLOCK
-    if not blocks:
-        return
-    # A corrected benchmark stays in the block of its first answer.
-    marked = marked.merge(waiting, how="left", on=["job_id", "unit_id"], suffixes=("", "_first"))
-    marked = marked.assign(id=marked["id_first"].fillna(marked["id"])).sort_values("id")
-    ids, f1 = waiting["id"].to_numpy(), marked["f1"].to_numpy()
-    so_far = np.searchsorted(marked["id"], ids[BLOCK - 1 :: BLOCK], side="right")
-    for block in range(blocks):
-        earlier = np.searchsorted(marked["id"], ids[block * BLOCK])
+    ids, f1 = waiting["id"].to_numpy(np.int64), marked.to_numpy()
+    so_far = np.searchsorted(marked.index, ids[BLOCK - 1 :: BLOCK], side="right")
+    for block in range(len(so_far)):
+        earlier = np.searchsorted(marked.index, ids[block * BLOCK])
         last = max(block, int(np.searchsorted(so_far, max(FEWEST, earlier + 1))))
-        if last < blocks:
+        if last < min(len(so_far), block + PATIENCE):
             own = f1[earlier : so_far[last]]
         else:
-            last, own = block, _against_others(worker, waiting.iloc[block * BLOCK : (block + 1) * BLOCK])
-            if len(own) < FEWEST_SHARED or so_far[block] < FEWEST:
-                return
-        verdict = rules.verdict(f1[: so_far[last]]) if own.mean() >= rules.SLUMP else Verdict.UNPROVEN
+            last, answers = block, waiting.iloc[block * BLOCK : (block + 1) * BLOCK]
+            own = _against_others(worker, answers) if so_far[block] >= FEWEST else f1[:0]
+        if not len(own) and len(so_far) < block + PATIENCE:
+            return
+        holds = len(own) and own.mean() >= rules.SLUMP
+        verdict = rules.verdict(f1[: so_far[last]]) if holds else Verdict.UNPROVEN
         yield verdict, waiting["created"].iloc[(last + 1) * BLOCK - 1]
 
 
 def _against_others(worker: int, block: pd.DataFrame) -> Floats:
-    """The F1 of the worker's answers against the majority of the others, where those marked anything."""
+    """The F1 of the worker's answers against the others' majority where it marks anything; none if too few do."""
+    shared = Judgment.objects.filter(unit__in=block["unit_id"].tolist(), current=True)
+    shared = shared.exclude(worker__standing__in=STOPPED)
     scores = [np.zeros(0)]
-    for job in Job.objects.filter(pk__in=block["job_id"].unique().tolist()).select_related("template"):
-        units = block.loc[block["job_id"] == job.pk, "unit_id"].tolist()
-        given = job.judgments.counting().filter(unit__in=units).exclude(worker__standing__in=STOPPED)
-        sheet = load(given, job.template.questions)
+    jobs = Job.objects.filter(pk__in=shared.exclude(worker=worker).values("job")).select_related("template")
+    for job in jobs.filter(pk__in=block["job_id"].unique().tolist()):
+        sheet = load(shared.filter(job=job), job.template.questions)
         for each in sheet.questions:
             own = sheet.workers[each.vectors.worker] == worker
             table = compare(each.vectors.take(own), make_gold(each.vectors.take(~own), each.given))
             scores.append(table.loc[~table["idle"], "f1"].dropna().to_numpy())
-    return np.concatenate(scores)
+    found = np.concatenate(scores)
+    return found if len(found) >= FEWEST_SHARED else found[:0]

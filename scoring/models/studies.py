@@ -53,6 +53,7 @@ class Learner(models.Model):
 
     coaching = models.ForeignKey(Coaching, models.CASCADE, related_name="learners")
     worker = models.ForeignKey(Worker, models.CASCADE)
+    percents = models.JSONField(default=list, help_text="The score of each finished try, as they were told it.")
     passed = models.BooleanField(default=False, help_text="Set when they go on, so that no later change undoes it.")
     waiver = models.ForeignKey(Activity, models.RESTRICT, null=True, help_text="Who let them through without passing.")
 

@@ -88,7 +88,7 @@ def review_unit(request: HttpRequest, member: Worker, job_id: int, pk: int) -> H
     ruling = job.settlements.filter(unit=unit).select_related("activity__agent").order_by("pk").last()
     ruling = ruling if ruling and ruling.answers is not None else None
     start = ruling.answers if ruling else benchmark.pinned if benchmark else None
-    shown = figures(show_unit(unit.pk, with_week=False), job.template, said, start)
+    shown = figures(show_unit(unit.pk), job.template, said, start)
     if not member.can_research:
         for figure in shown:
             for row in figure["rows"] + (figure["stack"] or {}).get("rows", []):

@@ -62,7 +62,7 @@ def lessons() -> list[Lesson]:
             "Small wiggles are noise",
             "Meters are not exact, and the circuits inside an appliance make its power flicker. A real change is a "
             "step that is clearly larger than the flicker around it. Do not split or start an activity for less.",
-            "The curve trembles before, during and after the use. Only the two large steps are its edges.",
+            "The curve trembles throughout, and rises once more when another device joins in. It is all one stretch.",
             [_sketch(room[1], "Living room", *_around(room[1].truth[0], 25))],
         ),
     ]

@@ -12,7 +12,7 @@ from annotations.judgments import ANSWERED
 from annotations.models import Activity, Assignment, Job, Judgment, Slot, Worker
 from annotations.slots import recount
 from annotations.tasks import request_run
-from scoring.models import Consent, Study
+from scoring.models import Consent, Learner, Study
 from scoring.studies import practice as practising
 from scoring.studies.phases import Headway
 from scoring.studies.practice import Practice
@@ -82,6 +82,8 @@ def arrive(study: Study, worker: Worker) -> Position:
     """The worker's position, with the phases behind it closed: what comes next must not change earlier answers."""
     lock(worker)
     position = position_of(study, worker)
+    if study.coaching and position.practice:
+        practising.record(study.coaching, worker, position.practice)
     others = worker.enrolments.filter(job__in=job_ids(study), admitted=True).exclude(job=position.job or 0)
     others.update(admitted=False)
     return position
@@ -99,7 +101,7 @@ def proceed(study: Study, worker: Worker) -> Position:
             return position
     if position.place not in (*PHASES, "finished"):
         raise Conflict("Agree to take part first.")
-    if study.coaching and position.practice and (position.place == "coaching" or position.practice.state == "passed"):
+    if study.coaching and position.place == "coaching":
         practising.proceed(study.coaching, worker)
         position = position_of(study, worker)
     if position.place in PHASES and position.place != "coaching":
@@ -131,6 +133,7 @@ def _erase(study: Study, worker: Worker, by: Worker) -> None:
     assignments.exclude(state__in=ANSWERED).update(state=Assignment.State.SKIPPED)
     assignments.update(expires_at=None, comment="", bad_data=False)
     worker.enrolments.filter(job__in=theirs["job__in"]).update(done=0)
+    Learner.objects.filter(coaching__study=study, worker=worker).delete()
     recount(Slot.objects.filter(job__in=theirs["job__in"]))
     inputs = {"study": study.pk, "worker": worker.pk}
     Activity.objects.create(project=study.project, verb="erase a participant's answers", agent=by, inputs=inputs)

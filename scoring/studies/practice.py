@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import cache
+from typing import Any, Literal
 
 from django.db import transaction
 
@@ -39,17 +40,19 @@ def practices(coaching: Coaching, workers: Sequence[Worker]) -> dict[int, Practi
     tries = list(coaching.tries.values_list("job", flat=True))
     headway = Headway(tries, only)
     learners = {each.worker_id: each for each in coaching.learners.filter(**{"worker": only} if only else {})}
-    marks = {}
-    if any(headway.is_finished(*key) for key in headway.admitted):
+
+    @cache
+    def marks() -> dict[tuple[int, int], dict[str, Any]]:
         scores = practice_scores(coaching.project, only).groupby(["job_id", "worker_id"])["score"]
-        marks = scores.agg(["sum", "size"]).to_dict("index")
+        return scores.agg(["sum", "size"]).to_dict("index")
 
     def practice(worker: int) -> Practice:
         if worker not in learners:
             return Practice("new")
         begun = [job for job in tries if (job, worker) in headway.admitted]
         finished = [(job, worker) for job in begun if headway.is_finished(job, worker)]
-        percents = tuple(_percent(headway.skipped[key], **marks.get(key, {})) for key in finished)
+        told = learners[worker].percents
+        percents = (*told, *(_percent(headway.skipped[key], **marks().get(key, {})) for key in finished[len(told) :]))
         state = _state(coaching, learners[worker], percents, len(begun))
         job = begun[-1] if begun else 0
         done, waived = headway.handled[job, worker], learners[worker].waiver_id is not None
@@ -62,14 +65,21 @@ def practice_of(coaching: Coaching, worker: Worker) -> Practice:
     return practices(coaching, [worker])[worker.pk]
 
 
+def record(coaching: Coaching, worker: Worker, practice: Practice) -> None:
+    """Keep the scores that the worker is about to be told, and a pass, whatever becomes of the gold."""
+    coaching.learners.filter(worker=worker).update(percents=practice.percents)
+    if practice.state == "passed":
+        coachings.let_through(coaching, worker)
+
+
 @transaction.atomic
 def proceed(coaching: Coaching, worker: Worker) -> int | None:
     """Go on from the lessons or from a try. Returns the id of the job to practise in, or None on passing."""
     lock(worker)
     Learner.objects.get_or_create(coaching=coaching, worker=worker)
     practice = practice_of(coaching, worker)
+    record(coaching, worker, practice)
     if practice.state == "passed":
-        coachings.let_through(coaching, worker)
         return None
     if practice.state == "out of tries":
         raise Conflict("You have used all your tries. A researcher can allow more.")

@@ -33,7 +33,7 @@ for (const host of document.querySelectorAll<HTMLElement>("[data-stack]")) {
   host.classList.add("bench");
   host.replaceChildren(stage);
   const keys = new Keys(host);
-  const viewer = new CurveViewer(stage, { keys, used() {}, changed() {} }, { week: false });
+  const viewer = new CurveViewer(stage, { keys, used() {}, changed() {} }, { week: Boolean(unit.curve?.week.length) });
   viewer.show(unit);
   const use = edit ? paintInto(byId(edit), viewer) : undefined;
   viewer.plot.parentElement!.append(...stackRows(viewer, rows, strips ?? [], use));

@@ -59,6 +59,7 @@ def study(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
     found = get_object_or_404(member.project.studies, pk=pk)
     rows, phases = report.participants(found), phases_of(found)
     table = pd.DataFrame(rows, columns=COLUMNS).assign(project_id=found.project_id)
+    table = table.sort_values("last_answer", ascending=False, kind="stable")
     table = table.assign(phase=table["place"].map(PLACES), step=table["place"].map(list(PLACES).index))
     needs = {
         "first_f1": {"first_round"},
@@ -75,6 +76,7 @@ def study(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
         "table": len(rows) and configure(request, ParticipantTable, table, ["name", "phase"], exclude=hidden),
         "survey": report.survey_counts(found, rows),
         "survey_is_fixed": found.survey and found.survey.judgments.exists(),
+        "answered": any(row["last_answer"] for row in rows),
         "form": StudySerializer(found),
         "address": link(request, "take-part", found.project_id, found.pk),
         "freshness": results.freshness(member.project, results.scores_run(member.project)),

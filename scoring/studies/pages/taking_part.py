@@ -13,10 +13,9 @@ from annotations.dispatch import next_turn
 from annotations.models import Job, Role, Worker
 from annotations.presentation import markdown
 from scoring.models import Coaching, Requirement, Study
-from scoring.studies import coaching as coachings
 from scoring.studies import participation
 from scoring.studies.lessons import lessons
-from scoring.studies.practice import Practice, practice_of
+from scoring.studies.practice import Practice, practice_of, record
 from scoring.studies.setup import job_ids
 
 
@@ -83,9 +82,8 @@ def take_part(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
 def learn(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
     coaching = get_object_or_404(member.project.coachings, pk=pk, study=None)
     practice = practice_of(coaching, member)
-    if practice.state == "passed":
-        coachings.let_through(coaching, member)
-    elif practice.state == "practising" and "go" in request.GET:
+    record(coaching, member, practice)
+    if practice.state == "practising" and "go" in request.GET:
         return _to_coaching(coaching, practice)
     return TemplateResponse(request, "studies/learn.html", _coaching_context(coaching, practice))
 
@@ -106,12 +104,10 @@ def _barrier(job: Job, worker: Worker) -> tuple[Coaching, Practice] | None:
     if requirement is None or job.enrolments.filter(worker=worker, admitted=True).exists():
         return None
     practice = practice_of(requirement.coaching, worker)
-    if practice.state == "passed":
-        coachings.let_through(requirement.coaching, worker)
-    elif worker.can_review:
-        jobs.admit(job, worker)
-    else:
+    record(requirement.coaching, worker, practice)
+    if practice.state != "passed" and not worker.can_review:
         return requirement.coaching, practice
+    jobs.admit(job, worker)
     return None
 
 

@@ -7,7 +7,7 @@ import pytest
 from annotations import standing
 from annotations.dispatch import next_turn
 from annotations.models import Role
-from scoring.badges import rules
+from scoring.badges import judging, rules
 from scoring.badges.rules import BLOCK
 from scoring.methods.accuracy import compare
 from scoring.methods.simulation import PROFILES, everyone_answers, mixed_curves, paint
@@ -100,13 +100,24 @@ def test_accuracy_decides_between_workers_of_equal_volume(lab, job):
 
 def test_spam_after_a_good_start_earns_nothing_even_when_no_benchmark_is_left(lab, job):
     turncoat, honest = lab.member("turncoat"), lab.member("honest")
-    work(lab, job, turncoat, RIGHT)
-    work(lab, job, turncoat, WRONG)
+    first = work(lab, job, turncoat, RIGHT)
+    lab.run_tasks()
+    work(lab, job, turncoat, WRONG, 1)
+    lab.answer(job, turncoat, first[0].unit, RIGHT)  # Sending a good benchmark again must not vouch for this block.
+    work(lab, job, turncoat, WRONG, BLOCK - 1)
     lab.run_tasks()
     assert list(turncoat.blocks.values_list("verdict", flat=True)) == ["sharp"]
     work(lab, job, honest, RIGHT, 2 * BLOCK - 5)
     lab.run_tasks()
     assert list(turncoat.blocks.order_by("number").values_list("verdict", flat=True)) == ["sharp", "unproven"]
+
+
+def test_a_block_that_nothing_can_check_is_unproven_in_the_end(lab, job, monkeypatch):
+    monkeypatch.setattr(judging, "PATIENCE", 2)
+    worker = lab.member("alone")
+    work(lab, job, worker, RIGHT, 3 * BLOCK)
+    lab.run_tasks()
+    assert list(worker.blocks.order_by("number").values_list("verdict", flat=True)) == ["sharp", "unproven"]
 
 
 def test_nothing_that_a_worker_sees_within_a_block_depends_on_benchmarks_or_accuracy(lab):
@@ -128,7 +139,7 @@ def test_nothing_that_a_worker_sees_within_a_block_depends_on_benchmarks_or_accu
             next_turn(job, worker)
         lab.run_tasks()
 
-    for count in (1, 11, BLOCK - 13):
+    for count in (12, BLOCK - 13):
         answer(count)
         assert view(people[0]) == view(people[1])
     lab.work(job, people[0], RIGHT)

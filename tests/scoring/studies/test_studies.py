@@ -33,7 +33,6 @@ class Participant:
         return self.lab.api(self.worker).post(self.lab.api_url(f"assignments/{assignment.pk}/submit/"), body)
 
     def row(self):
-        self.lab.run_tasks()
         rows = self.lab.api().get(self.lab.api_url(self.path + "participants/")).json()["results"]
         return next(row for row in rows if row["worker"] == self.worker.pk)
 
@@ -52,6 +51,7 @@ def test_a_participant_goes_through_every_phase_and_the_researcher_sees_where_th
 
     assert [name for name, _ in phases] == ["survey", "first_round", "coaching", "second_round"]
     assert [{each.unit for each in given} for _, given in phases[1:]] == [{*units[:2]}, {*units[2:]}, {*units[:2]}]
+    lab.run_tasks()
     expected = {"place": "finished", "first_f1": 0.5, "second_f1": 1, "change": 0.5, "practice_percent": 100}
     assert person.row().items() >= (expected | {"survey": {"q1_age": ["Old"]}}).items()
     [jobs] = facts.study_jobs(lab.project)
@@ -138,10 +138,12 @@ def test_withdrawing_erases_a_participants_answers_and_scores_and_nobody_elses(l
         person.submit(last, correction=True)
         person.do_phase(RIGHT)
     held = next_turn(Job.objects.get(pk=leaver.post("proceed").json()["job"]), leaver.worker).assignment
+    lab.run_tasks()
     assert leaver.row()["first_f1"] == 0.75
 
     assert leaver.post("consent", answer="withdrawn").json()["place"] == "withdrawn"
     assert leaver.submit(held).status_code == leaver.post("consent", answer="agreed").status_code == 409
+    lab.run_tasks()
     assert (leaver.row()["first_f1"], leaver.row()["survey"], stayer.row()["first_f1"]) == (None, {}, 0.75)
     assert {each.worker for each in Judgment.objects.all()} == {stayer.worker}
     assert lab.api().post(lab.api_url(stayer.path + "withdraw/"), {"worker": stayer.worker.pk}).status_code == 200
