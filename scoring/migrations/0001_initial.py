@@ -378,6 +378,10 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
+                    "percents",
+                    models.JSONField(default=list, help_text="The score of each finished try, as they were told it."),
+                ),
+                (
                     "passed",
                     models.BooleanField(
                         default=False, help_text="Set when they go on, so that no later change undoes it."
