@@ -86,13 +86,14 @@ def whole_run(shape):
             measured.append(step(env, "refresh"))
     usual, large = measured
     yield from within_limits(f"{shape}, SQLite", usual)
-    for name, unit in {"seconds": "s", "gigabytes": "GB"}.items():
+    for name, unit in {"seconds": "s", "cpu": "s", "gigabytes": "GB"}.items():
         detail = f"{large[name]:.1f} {unit} for {large['judgments']:,} judgments"
         yield Figure(f"Ten times as many, {shape}: {name}", large[name] / usual[name], "×", at_most=12, detail=detail)
 
 
 def within_limits(name, measured):
-    yield Figure(f"Run on {measured['judgments']:,} judgments, {name}", measured["seconds"], " s", at_most=10)
+    title, detail = f"Run on {measured['judgments']:,} judgments, {name}", f"{measured['cpu']:.1f} s of CPU"
+    yield Figure(title, measured["seconds"], " s", at_most=10, detail=detail)
     yield Figure(f"Its peak of memory, {name}", measured["gigabytes"], " GB", at_most=1)
 
 

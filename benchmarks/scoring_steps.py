@@ -25,10 +25,11 @@ def refresh():
     from annotations.models import Judgment, Project
     from scoring.runs.project import catch_up
 
-    started = time.perf_counter()
+    started, used = time.perf_counter(), time.process_time()
     catch_up(Project.objects.get())
     seconds, kilobytes = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return {"seconds": seconds, "gigabytes": kilobytes * 1024 / 1e9, "judgments": Judgment.objects.count()}
+    costs = {"seconds": seconds, "cpu": time.process_time() - used, "gigabytes": kilobytes * 1024 / 1e9}
+    return costs | {"judgments": Judgment.objects.count()}
 
 
 def decisions(address):
