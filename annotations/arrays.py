@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import orjson
 import pandas as pd
-from django.db.models import QuerySet, TextField
+from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from numpy.typing import NDArray
 
@@ -121,9 +121,12 @@ def _parse(texts: Sequence[str]) -> list[Any]:
 
 def _unit_rows(units: Ints, *columns: Any) -> Iterable[tuple[Any, ...]]:
     for first in range(0, len(units), CHUNK):
-        yield from (
-            Unit.objects.filter(pk__in=units[first : first + CHUNK].tolist()).order_by("pk").values_list(*columns)
-        )
+        ids = units[first : first + CHUNK].tolist()
+        # The units of one import have consecutive ids, and a range is much cheaper to ask for than a list.
+        among = Q(pk__range=(ids[0], ids[-1])) if ids[-1] - ids[0] < 1.5 * len(ids) else Q(pk__in=ids)
+        wanted = set(ids)
+        rows = Unit.objects.filter(among).order_by("pk").values_list("pk", *columns)
+        yield from (row[1:] for row in rows if row[0] in wanted)
 
 
 def _extents(units: Ints) -> tuple[Ints, Ranges]:

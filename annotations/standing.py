@@ -93,6 +93,8 @@ def _apply(decision: Decision) -> None:
         # Or they could come back, under another name, through a link that they made earlier.
         Invitation.objects.filter(project=worker.project_id, creator=worker.user_id).delete()
 
+    if not worker.is_stopped and decision.old_standing != Standing.BANNED:
+        return
     leases = worker.assignments.filter(state=Assignment.State.LEASED)
     units = list(leases.values_list("unit", flat=True)) if worker.is_stopped else []
     leases.filter(unit__in=units).update(state=Assignment.State.EXPIRED, expires_at=None)

@@ -74,7 +74,9 @@ def compute_scores(project: Project) -> Results:
 
 def last_answers(project: Project, workers: QuerySet[Worker]) -> dict[int, int]:
     """By worker id, their latest judgment on a benchmark."""
-    return dict(_on_benchmarks(project).filter(worker__in=workers).values_list("worker").annotate(Max("pk")))
+    # As a second subquery, the units would have PostgreSQL probe the index once for every worker and benchmark.
+    units = set(project.benchmarks.values_list("unit", flat=True))
+    return dict(Judgment.objects.filter(unit__in=units, worker__in=workers).values_list("worker").annotate(Max("pk")))
 
 
 def _on_benchmarks(project: Project) -> QuerySet[Judgment]:
