@@ -3,13 +3,16 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 RUN := $(UV) run --no-sync
 
-.PHONY: demo test check bench install
+.PHONY: demo test test-vision check bench install
 
 demo: install
 	$(RUN) cafed demo $(ARGS)
 
 test: install
 	$(RUN) pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+test-vision: $(UV)
+	UV_PROJECT_ENVIRONMENT=.tools/vision $(UV) run --frozen --extra vision pytest tests/vision/detector.py
 
 check: install
 	$(RUN) ruff check .
@@ -23,7 +26,7 @@ bench: install
 	$(RUN) python -m benchmarks $(ARGS)
 
 install: $(UV)
-	$(UV) sync --frozen --all-extras --compile-bytecode --python "$$(command -v $(PYTHON))"
+	$(UV) sync --frozen --all-extras --no-extra vision --compile-bytecode --python "$$(command -v $(PYTHON))"
 
 $(UV):
 	$(PYTHON) -m venv .tools

@@ -61,7 +61,7 @@ class UnitFilter(filters.FilterSet):
 def query_of(parameters: QueryDict) -> str:
     """The part of a page's address that selects units."""
     kept = QueryDict(mutable=True)
-    kept.update({name: value for name, value in parameters.items() if value and name in UnitFilter.base_filters})
+    kept.update({name: str(value) for name, value in parameters.items() if value and name in UnitFilter.base_filters})
     return kept.urlencode()
 
 

@@ -28,7 +28,7 @@ class Media(ProjectViewSet):
     role = Role.ANNOTATOR
     lookup_field = "hash"
     lookup_value_converter = "slug"
-    content_negotiation_class = AnyAccept  # type: ignore[assignment]
+    content_negotiation_class = AnyAccept
 
     def get_queryset(self) -> QuerySet[Unit]:
         units = super().get_queryset()

@@ -6,6 +6,7 @@ from annotations.models import Role, Task, User
 from annotations.runner import finish
 from cafed.demo.crowd import add_member, spread_over_days, work
 from cafed.demo.curves import ZONE, import_curves
+from cafed.demo.media import build_media
 from cafed.demo.study import set_study_up, take_part
 from scoring.badges.standings import contend
 from scoring.methods.simulation import PROFILES
@@ -28,8 +29,9 @@ TURNS = 40
 def build() -> None:
     """Fills an empty database. There is one account per role, named after it, for visitors."""
     random.seed(SEED)  # The dispatcher's draws.
+    founder = User.objects.create_user(Role.ADMIN.value, is_superuser=True)
     admin = membership.create_project(
-        User.objects.create_user(Role.ADMIN.value, is_superuser=True),
+        founder,
         name="Simulated homes",
         timezone=ZONE,
         description="A demo. The readings and every worker whose name starts with “sim-” come from a seeded simulator.",
@@ -55,4 +57,5 @@ def build() -> None:
     for worker in list(crowd)[::2]:
         contend(worker, listed=True)
     spread_over_days(project, days=6)
+    build_media(founder)
     finish(Task.objects.all())

@@ -1,6 +1,5 @@
 """Takes in files, folders and zips of any medium, each by its name's ending."""
 
-import shutil
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
@@ -60,7 +59,7 @@ def _add_video(store: Store, source: Source, companions: dict[str, Source], scen
     texts = {form: joins[form](text_files.lines(each)) for form, each in companions.items()}
     with tempfile.TemporaryDirectory() as folder:
         with source.open() as stream, (path := Path(folder, "video")).open("wb") as copy:
-            shutil.copyfileobj(stream, copy, 2**20)
+            copy.writelines(iter(lambda: stream.read(2**20), b""))
         footage.add_video(store, path, source.path.stem, scene_change, **texts, source=source.name)
 
 

@@ -71,7 +71,7 @@ def events(units: Sequence[Unit]) -> Iterator[Item]:
 def entities(units: Sequence[Unit]) -> Iterator[Item]:
     """Each text once for each named entity, and for each of its commonest nouns, for workers to confirm or reject."""
     for unit, parsed in zip(units, _parse(units), strict=True):
-        found = {}
+        found: dict[str, tuple[int, int, str]] = {}
         for entity in (each for each in parsed.ents if each.label_ in ENTITY_TYPES):
             found.setdefault(entity.text.casefold(), (entity.start_char, entity.end_char, ENTITY_TYPES[entity.label_]))
         nouns = [word for word in parsed if word.pos_ == "NOUN" and not word.ent_type_ and not word.is_stop]

@@ -57,7 +57,7 @@ def picture_item(picture: Image.Image, name: str, form: str, hash: str, **featur
 def main_colours(picture: Image.Image) -> list[dict[str, Any]]:
     """The largest first, each with its share of the picture."""
     reduced = picture.quantize(MAIN_COLOURS, Image.Quantize.FASTOCTREE).convert("RGB")
-    counts = sorted(reduced.getcolors() or [], reverse=True)
+    counts: list[Any] = sorted(reduced.getcolors() or [], reverse=True)
     pixels = picture.width * picture.height
     return [{"colour": f"#{bytes(colour).hex()}", "share": round(count / pixels, 3)} for count, colour in counts]
 

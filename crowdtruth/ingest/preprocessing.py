@@ -52,7 +52,7 @@ def find_keyframes(store: Store, filter: str, scene_change: float) -> None:
 
 def find_objects(store: Store, filter: str, confidence: float) -> None:
     recognition.detector()
-    names = set()
+    names = set[str]()
     for [unit] in _batches(store, select_units(store.project, filter).filter(medium="image"), 1):
         found = recognition.detect_objects(_picture(unit), confidence)
         rows = [(unit.pk, name, max(one["confidence"] for one in finds), finds) for name, finds in found.items()]

@@ -130,8 +130,10 @@ class Store:
     def _insert(self, items: Sequence[Item]) -> dict[str, int]:
         stored = Unit.objects.filter(hash__in=[item.hash for item in items]).values_list("hash", "pk", "project")
         ids = {hash: pk for hash, pk, project in stored if project == self.project.pk}
-        fresh = {item.hash: self._unit(item) for item in reversed(items) if item.hash not in ids}
-        created = Unit.objects.bulk_create(reversed(fresh.values()))
+        fresh: dict[str, Item] = {}
+        for item in items:
+            fresh.setdefault(item.hash, item)
+        created = Unit.objects.bulk_create(self._unit(item) for hash, item in fresh.items() if hash not in ids)
         self.added.update(unit.form for unit in created)
         self.known += len(items) - len(created)
         return ids | {unit.hash: unit.pk for unit in created}

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import av
+import av.filter
 from PIL import Image
 
 from annotations.errors import BadInput

@@ -63,7 +63,7 @@ def platforms(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
 def take_part(request: HttpRequest, slug: str) -> HttpResponse:
     """An id is claimed by pressing the button, so that a link's preview cannot use it up."""
     recruitment = get_object_or_404(Recruitment.objects.select_related("job"), slug=slug, settings__has_key="code")
-    given = {name.casefold(): value for name, value in request.GET.items()}
+    given = {name.casefold(): str(value) for name, value in request.GET.items()}
     name = request.POST.get("id", given.get(recruitment.settings["parameter"].casefold(), "")).strip()
     usable = 0 < len(name) <= 200 and name.isprintable() and not set(name) & set("{}%")
     if request.method != "POST" or not usable:

@@ -76,7 +76,7 @@ def test_oai_records_are_harvested_across_pages_with_entities_from_their_descrip
     def record(title, medium):
         return f"""<record><metadata><oi:oi xmlns:oi="http://www.openbeelden.nl/oai/">
           <oi:title xml:lang="nl">Titel</oi:title><oi:title xml:lang="en">{title}</oi:title>
-          <oi:abstract xml:lang="en">A ferry sails from Rotterdam to London. The ferry carries cars.</oi:abstract>
+          <oi:abstract xml:lang="en">A ferry goes from Rotterdam to London. The ferry carries cars.</oi:abstract>
           <oi:medium format="thumbnail">/still.png</oi:medium><oi:medium format="sd">{medium}</oi:medium>
         </oi:oi></metadata></record>"""
 
