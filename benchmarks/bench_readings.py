@@ -19,6 +19,7 @@ ROWS = 5_000_000
 CAFED = Path(sys.executable).with_name("cafed")
 PANDAS = """
 import sys, pandas as pd
+from glob import glob
 frame = {read}
 minutes = frame.resample("1min").mean()
 (minutes.resample("1D").sum() / 60).to_csv(sys.stdout)
@@ -26,6 +27,7 @@ minutes = frame.resample("1min").mean()
 READ = {
     "refit": 'pd.read_csv(sys.argv[1], index_col="Time", parse_dates=["Time"]).drop(columns="Unix")',
     "iso": 'pd.read_csv(sys.argv[1], index_col="Time", parse_dates=["Time"])',
+    "folder": 'pd.concat(pd.read_csv(f, index_col="Time", parse_dates=["Time"]) for f in glob(sys.argv[1] + "/*"))',
     "european": 'pd.read_csv(sys.argv[1], sep=";", decimal=",", index_col="Time", parse_dates=["Time"], '
     'date_format="%d.%m.%Y %H:%M:%S")',
 }
@@ -49,6 +51,16 @@ def simulated(shape: str, rows: int) -> Path:
             table = _table(shape, unix, [watts.sum(axis=0) + 150, *watts])
             pyarrow.csv.write_csv(table, out, pyarrow.csv.WriteOptions(include_header=not start, **options))
     return path.with_suffix(".part").rename(path)
+
+
+def _folder(rows: int) -> Path:
+    folder = CACHE / "readings" / f"folder-{rows}"
+    if not folder.exists():
+        header, *lines = simulated("iso", rows).read_text().splitlines(keepends=True)
+        folder.mkdir()
+        for first in range(0, rows, 1440):
+            (folder / f"part-{first // 1440}.csv").write_text("".join([header, *lines[first : first + 1440]]))
+    return folder
 
 
 def _table(shape: str, unix: np.ndarray, watts: list[np.ndarray]) -> pa.Table:
@@ -87,7 +99,7 @@ def measure(*command: object, repeats: int = 2, env: dict[str, str] | None = Non
 
 
 def _against_pandas(name: str, shape: str, rows: int) -> tuple[Figure, float, float]:
-    path = simulated(shape, rows)
+    path = _folder(rows) if shape == "folder" else simulated(shape, rows)
     ours, memory = measure(CAFED, "readings", path)
     theirs, their_memory = measure(sys.executable, "-c", PANDAS.format(read=READ[shape]), path)
     detail = f"{ours:.2f} s and {memory:.0f} MB; pandas {theirs:.2f} s and {their_memory:.0f} MB"
@@ -103,4 +115,5 @@ def run() -> Iterator[Figure]:
     yield Figure("Ten times the rows, memory", long_memory / memory, "×", at_most=1.3, detail=f"{long_memory:.0f} MB")
     yield _against_pandas("Reading 5 million rows with ISO times and decimals", "iso", ROWS)[0]
     yield _against_pandas("Reading 2 million rows with day-first dates and decimal commas", "european", 2_000_000)[0]
+    yield _against_pandas("Reading a folder of 1,000 files of 1,440 rows", "folder", 1_440_000)[0]
     yield _against_pandas("Reading 10,000 REFIT-shaped rows", "refit", 10_000)[0]

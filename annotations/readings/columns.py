@@ -10,7 +10,7 @@ from typing import Literal
 from annotations.errors import BadInput
 from annotations.readings.headers import is_plain, mentions, other_quantity, unit_in, without_unit, words
 from annotations.readings.layouts import Layout
-from annotations.readings.numbers import is_missing, meanings
+from annotations.readings.numbers import MISSING, meanings
 from annotations.readings.times import spelling_of
 from annotations.tabular import NotATable, Table
 from annotations.tabular.table import Rows
@@ -26,6 +26,7 @@ _KEY += r"|id|name|key|variable|metric|field|mpan|\w+ id"
 _REMARK = r"comments?|notes?|remarks?|description|source|zone|timezone|tz|weekday|day|mode|state|rate|std"
 _INDEX = r"|unnamed \d+|index|idx|row|table|id|no|nr|n|x"
 _UNIT_CELL = r"|m?[avs]|k?va?r?h?|hz|°?[cf]|%|n/?a|utc|text|units?|[ymdhs:/. -]+"
+_MISSING = frozenset(MISSING)
 _PARTS = ["year", "month", "day", "hour", "minute", "second"]
 
 TimeKind = Literal["text", "unix", "spreadsheet", "parts", "row"]
@@ -48,6 +49,8 @@ class Columns:
 
 def find_header(rows: Rows) -> tuple[list[str], int]:
     """The data starts where rows begin to have a time in the same column; the header is the fullest row just above."""
+    # Most titles are short, and with a thousand files it pays not to look further.
+    rows = rows[:24] if all(any(map(_is_instant, row[:100])) for row in rows[12:24]) else rows
     timed = [[index for index, cell in enumerate(row[:100]) if _is_instant(cell)] for row in rows]
     counts = Counter(index for found in timed for index in found)
     column = max(counts, key=counts.__getitem__, default=None)
@@ -89,6 +92,8 @@ def _names(above: Rows) -> list[str]:
 
 
 def _is_instant(cell: str) -> bool:
+    if len(cell) < 6:
+        return False
     spelling = spelling_of(cell)
     return _is_unix(cell) or bool(spelling and spelling.has_date and (not cell.isdigit() or _is_compact(cell)))
 
@@ -102,7 +107,7 @@ def _is_compact(cell: str) -> bool:
 
 
 def find_columns(table: Table, header: list[str], layout: Layout) -> Columns:
-    cells = [[cell for cell in column if not is_missing(cell)] for column in zip(*table.sample, strict=True)]
+    cells = [[cell for cell in column if cell not in _MISSING] for column in zip(*table.sample, strict=True)]
     kind, time, spare = ("row", [], []) if layout.row_a_second else _time_columns(table, header, cells)
     rest = [index for index in range(len(header)) if index not in time + spare and not _is_index(header, cells, index)]
     names = {index: words(header[index]) for index in rest}
@@ -125,15 +130,17 @@ def find_columns(table: Table, header: list[str], layout: Layout) -> Columns:
 
 
 def _mostly(cells: list[str], test: Callable[[str], object], share: float = 0.6) -> bool:
-    probe = cells[:: len(cells) // 25 + 1]
+    probe = cells[:: len(cells) // 11 + 1]
     return sum(bool(test(cell)) for cell in probe) > share * len(probe)
 
 
 def _time_columns(table: Table, header: list[str], cells: Rows) -> tuple[TimeKind, list[int], list[int]]:
     """How the time is given, in which columns, and which other columns only repeat it."""
 
+    long_enough = [index for index, column in enumerate(cells) if _mostly(column, lambda c: len(c) > 4 or ":" in c)]
+
     def having(test: Callable[[str], object]) -> list[int]:
-        found = [index for index, column in enumerate(cells) if _mostly(column, test)]
+        found = [index for index in long_enough if _mostly(cells[index], test)]
         return sorted(
             found, key=lambda i: (mentions(header[i], _BOOKKEEPING), len(set(cells[i])) == 1, mentions(header[i], _END))
         )
@@ -205,6 +212,8 @@ def _is_index(header: list[str], cells: Rows, index: int) -> bool:
 def _is_key(table: Table, header: list[str], cells: list[str], index: int, time: list[int], worded: bool) -> bool:
     """Whether the column says which channel a row belongs to."""
     name = words(header[index])
+    if not worded and not re.fullmatch(f"{_HOUSEHOLD}|{_KEY}", name):
+        return False
     moments = {tuple(row[column] for column in time) for row in table.sample}
     pairs = {tuple(row[column] for column in [*time, index]) for row in table.sample}
     separates, constant = len(pairs) > 1.2 * len(moments), len(set(cells)) == 1 and len(cells) == len(table.sample)
@@ -216,7 +225,7 @@ def _is_key(table: Table, header: list[str], cells: list[str], index: int, time:
         numbered = all(cell.isdecimal() for cell in cells) and (separates or (constant and long))
         numbered &= len(header) > len(time) + 1
         return bool(cells) and (worded or name.endswith(("id", "no", "number")) or (numbered and name != "data"))
-    if not worded or mentions(name, _REMARK) or other_quantity(name) or (name and is_plain(name)):
+    if mentions(name, _REMARK) or other_quantity(name) or (name and is_plain(name)):
         return False
     switch = {cell.lower() for cell in cells} <= {"on", "off", "true", "false", "yes", "no", "ok"}
     return not switch and (separates or (constant and (long or not name or len(header) <= len(time) + 2)))

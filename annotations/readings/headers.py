@@ -2,6 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
+
+_remembered = lru_cache(maxsize=1 << 14)
+"""A thousand files, or households, ask about the same few names."""
 
 _UNITS = {
     "kWh": r"k[ _]?w[ _·-]?hr?s?|kilowatt[ _-]?hours?",
@@ -66,12 +70,14 @@ _APPLIANCES = {
 }
 
 
+@_remembered
 def words(name: str) -> str:
     """`WashingMachine_2` as `washing machine 2`."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name)
     return " ".join(re.findall(r"[^\W\d_]+|\d+", spaced.lower()))
 
 
+@_remembered
 def mentions(name: str, pattern: str) -> bool:
     return bool(re.search(rf"\b(?:{pattern})\b", words(name)))
 
@@ -81,6 +87,7 @@ def unit_in(name: str) -> str | None:
     return match.lastgroup if match else None
 
 
+@_remembered
 def without_unit(name: str) -> str:
     match = _unit_match(name)
     if not match:
@@ -89,12 +96,14 @@ def without_unit(name: str) -> str:
     return re.sub(r"([ _])[ _]+", r"\1", re.sub(r"[(\[（]\s*[)\]）]", "", rest)).strip(" _-/,:.")
 
 
+@_remembered
 def _unit_match(name: str) -> re.Match[str] | None:
     """The last, except that a lone W (which may be a wing or a phase) yields to any other."""
     found = list(_UNIT.finditer(name))
     return next((match for match in reversed(found) if len(match[0]) > 1), found[-1] if found else None)
 
 
+@_remembered
 def other_quantity(name: str) -> str | None:
     """What the column holds, if that is not real power or energy."""
     if what := next((what for what, pattern in _NEVER_POWER.items() if mentions(name, pattern)), None):
@@ -120,6 +129,7 @@ def symbol_of(name: str, header: Sequence[str]) -> str | None:
     return next((what for what, symbols in _SYMBOLS.items() if symbol in symbols.split()), None)
 
 
+@_remembered
 def is_plain(name: str) -> bool:
     """Whether the name, like `Power (W)` or `value`, does not say what was metered."""
     return all(re.fullmatch(_PLAIN, word) for word in words(without_unit(name)).split())

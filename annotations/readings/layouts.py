@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from annotations.readings.headers import appliance_of, without_unit, words
@@ -63,6 +64,7 @@ class Layout:
         return not self.row_a_second or (len(table.header) in (1, 16) and bool(meanings(table.sample[0][0])))
 
 
+@lru_cache(maxsize=1 << 14)
 def _letters(name: str) -> str:
     return words(without_unit(name)).replace(" ", "")
 

@@ -5,27 +5,38 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from annotations.readings.channels import Column
-from annotations.readings.columns import find_columns
+from annotations.readings.columns import Columns, find_columns
 from annotations.readings.headers import is_plain, other_quantity, symbol_of, unit_in, without_unit, words
 from annotations.readings.layouts import Companions, Layout, layout_of, lookup
 from annotations.readings.naming import subject_of
 from annotations.readings.numbers import unit_after
+from annotations.readings.times import spelling_of
 from annotations.readings.types import UnitSource
-from annotations.tabular import NotATable, Table
+from annotations.tabular import NotATable, Source, Table
 
 NAME_LENGTH = 150
 
 
 class MeterTable:
-    def __init__(self, table: Table, companions: Companions, layout: Layout | None = None) -> None:
+    def __init__(
+        self, table: Table, companions: Companions, layout: Layout | None = None, columns: Columns | None = None
+    ) -> None:
         if not table.sample:
             raise NotATable(f"{table.name} has no rows of readings.")
         self.table, self.layout = table, layout or layout_of(table)
         declared = self.layout.header(table, companions) if self.layout.header else []
         self.header = [*declared, *table.header[len(declared) :]][: len(table.header)]
-        self.columns = find_columns(table, self.header, self.layout)
+        self.columns = columns or find_columns(table, self.header, self.layout)
         self.household = self.layout.household(table.source)
         self.subject = subject_of(table.source, table.sheet)
+
+    def sibling(self, source: Source, companions: Companions) -> "MeterTable | None":
+        """In a folder of a thousand files with one header, what the columns are is worked out once."""
+        table = None if self.columns.text else self.table.sibling(source)
+        if table is None:
+            return None
+        spelt = [[spelling_of(each.sample[0][index]) for index in self.columns.time] for each in (table, self.table)]
+        return MeterTable(table, companions, self.layout, self.columns) if spelt[0] == spelt[1] else None
 
     @property
     def key_columns(self) -> list[int]:
@@ -53,7 +64,7 @@ class MeterTable:
 
     def stated_unit(self, index: int) -> str | None:
         """In the column's name, after its numbers, or else in the title."""
-        in_cells = next(filter(None, (unit_after(row[index]) for row in self.table.sample)), None)
+        in_cells = next(filter(None, (unit_after(row[index]) for row in self.table.sample[:20])), None)
         return (None if self.layout.header else unit_in(self.header[index])) or in_cells or self._title_unit
 
     @cached_property

@@ -72,6 +72,9 @@ def _open(sources: Sequence[Source]) -> tuple[list[MeterTable], list[str]]:
     for source in sources:
         if COMPANION.fullmatch(source.path.name):
             continue
+        if meters and (sibling := meters[-1].sibling(source, companions)):
+            meters.append(sibling)
+            continue
         try:
             if source.start(8) == b"\x89HDF\r\n\x1a\n":
                 from annotations.readings import nilmtk

@@ -9,7 +9,7 @@ from collections import Counter, deque
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -28,6 +28,7 @@ HEAD_BYTES = 1 << 18
 HEAD_ROWS = 200
 BLOCK_BYTES = 1 << 21
 THREADS = min(os.cpu_count() or 1, 4)
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _PADDING = " \t\r\n\ufeff\xa0"
 
 csv.field_size_limit(limits.LINE_BYTES)
@@ -48,9 +49,22 @@ class TextTable(Table):
     encoding: str = "utf_8"
     lines_above: int = 0
 
+    def sibling(self, source: Source) -> "TextTable | None":
+        if self.encoding != "utf_8" or self.sheet or not self.title or self.header != self.title[-1]:
+            return None
+        text = source.start(HEAD_BYTES // 16).decode(errors="replace")
+        head = list(islice(_rows(text[: text.rfind("\n") + 1], self.separator), len(self.title) + 10))
+        rows, above = [row for row, _ in head], len(self.title)
+        if rows[:above] != self.title or {len(row) for row in rows[above:]} != {len(self.header)}:
+            return None
+        return replace(self, source=source, sample=rows[above:], lines_above=head[above - 1][1])
+
     def batches(
         self, types: Mapping[int, pa.DataType], missing: Sequence[str] = ("",), decimal: str = "."
     ) -> Iterator[Batch]:
+        if self.source.size < BLOCK_BYTES // 16:
+            yield from (Batch(self._parse(block, types, missing, decimal), share) for block, share in self.blocks())
+            return
         with ThreadPoolExecutor(THREADS) as pool:
             ahead: deque[Future[Batch]] = deque()
             for block, share in self.blocks():
@@ -191,7 +205,8 @@ def _whole(column: pa.ChunkedArray) -> pa.Array:
 
 def _rows(text: str, separator: str) -> Iterator[tuple[list[str], int]]:
     """Each row that is not blank, with the number of the line on which it ends."""
-    reader = csv.reader(io.StringIO(text.lstrip("\ufeff"), newline=""), delimiter=separator, skipinitialspace=True)
+    lines = (line[0] for line in _LINE.finditer(text.lstrip("\ufeff")))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     for row in reader:
         cells = [cell.strip(_PADDING) for cell in row]
         if any(cells):
@@ -202,7 +217,7 @@ def _separator(text: str) -> str:
     """The one that splits the most rows into the same number of cells. Spaces count only if no other does."""
 
     def evenness(separator: str) -> float:
-        widths = [len(row) for row, _ in islice(_rows(text, separator), 60)] if separator in text else []
+        widths = [len(row) for row, _ in islice(_rows(text, separator), 40)] if separator in text else []
         split = Counter(width for width in widths if width > 1)
         return (max(split.values()) + split.total()) / (2 * len(widths)) if split else 0.0
 

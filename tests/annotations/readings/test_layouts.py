@@ -219,6 +219,16 @@ def test_months_of_one_meter_are_one_channel_whatever_their_units_and_other_colu
     assert result.series["tv"].household == ""
 
 
+def test_files_with_one_header_may_still_differ_in_how_they_write_times_and_numbers(read_files):
+    files = {
+        "1.csv": rows("time;tv", "0.5", separator=";"),
+        "2.csv": rows("time;tv", "1,5", "2021-05-15", ";"),
+        "3.csv": ["time;tv", f"{MIDNIGHT + 2 * 86_400};2.5"],
+        "4.csv": rows("time,tv", "3.5", "17/05/2021"),
+    }
+    assert [day.watts[0] for day in read_files(files).days["tv"].values()] == [0.5, 1.5, 2.5, 3.5]
+
+
 def test_a_plain_column_is_named_after_its_file_without_the_period(read_files):
     files = {"fridge_2021-05.csv": rows("time,power", "5"), "kettle/may (1).csv": rows("time,power", "6")}
     result = read_files(files | {"fridge_2021-06.csv": rows("time,power", "5", "2021-06-14")})
