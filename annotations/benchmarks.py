@@ -8,6 +8,7 @@ from django.db import transaction
 from annotations.errors import BadInput, Conflict
 from annotations.kinds import clean_answers
 from annotations.models import Activity, Benchmark, Job, Slot, Template, Unit, Worker
+from annotations.selection import can_ask
 from annotations.tasks import request_run
 
 CARRIED_OVER = ("difficulty", "practice", "pinned", "note", "has_gold", "wants_experts", "priority")
@@ -35,7 +36,7 @@ def revise(activity: Activity, template: Template, changes: dict[Unit, dict[str,
     practised = set(in_practice.filter(job__project=activity.project).values_list("unit", flat=True))
     rows = []
     for unit, fields in changes.items():
-        if unit.medium != template.medium:
+        if not can_ask(template, unit):
             raise BadInput(f"The template “{template}” does not fit {unit}.")
         old = current.get(unit.pk)
         kept = {name: getattr(old, name) for name in CARRIED_OVER} if old else {}

@@ -81,8 +81,17 @@ def sorts_of(units: QuerySet[Unit]) -> list[dict[str, Any]]:
     return [dict(sort) for sort in shown.values("medium", "form", "offers").annotate(count=Count("pk"))]
 
 
+def offers_of(content: dict[str, Any]) -> str:
+    return " ".join(sorted({*content.get("fields", ()), *(each["name"] for each in content.get("highlights", ()))}))
+
+
 def fits(medium: str, needs: list[str], sort: dict[str, Any]) -> bool:
     return sort["medium"] == medium and set(needs) <= set(sort["offers"].split())
+
+
+def can_ask(template: Template, unit: Unit) -> bool:
+    sort = {"medium": unit.medium, "offers": offers_of(unit.content)}
+    return fits(template.medium, template.needs, sort) and (unit.medium != Medium.VIDEO or bool(unit.file))
 
 
 def fitting(units: QuerySet[Unit], template: Template) -> QuerySet[Unit]:

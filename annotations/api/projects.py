@@ -24,7 +24,6 @@ class ProjectSerializer(serializers.ModelSerializer):
         return membership.create_project(self.context["request"].user, **validated_data).project
 
     def update(self, instance: Project, validated_data: dict[str, Any]) -> Project:
-        member_of(self.context["request"].user, instance.pk, Role.ADMIN)
         Project.objects.filter(pk=instance.pk).update(**validated_data)
         instance.refresh_from_db()
         return instance
@@ -42,6 +41,10 @@ class Projects(
     serializer_class = ProjectSerializer
     lookup_value_converter = "int"
     lookup_url_kwarg = "project_id"
+
+    def get_object(self) -> Project:
+        role = Role.ANNOTATOR if self.action == "retrieve" else Role.ADMIN
+        return member_of(self.request.user, self.kwargs["project_id"], role).project
 
     def get_queryset(self) -> QuerySet[Project]:
         memberships = Worker.objects.filter(user=self.request.user.pk or 0).exclude(standing=Standing.BANNED)

@@ -1,6 +1,5 @@
 """Stores what is new. Judgments commit a batch at a time; an import that was cut short goes on from there."""
 
-import random
 import uuid
 from collections.abc import Callable
 from decimal import Decimal
@@ -11,8 +10,8 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from annotations.bulk import insert
-from annotations.jobs import create_job
-from annotations.models import Activity, Assignment, Job, Judgment, Medium, Slot, Template, Unit, Worker
+from annotations.jobs import create_job, extend_job
+from annotations.models import Activity, Assignment, Job, Judgment, Medium, Template, Unit, Worker
 from annotations.slots import recount
 from annotations.tasks import request_run
 from crowdtruth.importing.incoming import Incoming, judgment_times
@@ -48,11 +47,8 @@ def store(activity: Activity, name: str, incoming: Incoming, found: Match, progr
         activity.save()
         units = _units(activity, incoming, found, np.unique(vectors.unit[new]).tolist())
         workers = _workers(activity, incoming.workers)
-        job = (
-            _extended(found.job, list(units.values()))
-            if found.job
-            else _job(activity, name, incoming, list(units.values()))
-        )
+        job = found.job or _job(activity, name, incoming, list(units.values()))
+        extend_job(activity, job, list(units.values()))
         add(new[:BATCH].tolist())
     for first in range(BATCH, len(new), BATCH):
         progress(first / len(new))
@@ -114,11 +110,3 @@ def _job(activity: Activity, name: str, incoming: Incoming, units: list[int]) ->
         judgments_per_unit=min(int(np.median(np.bincount(incoming.read.answers.unit))), 1000),
         reward=None if incoming.reward is None else round(Decimal(incoming.reward), 4),
     )
-
-
-def _extended(job: Job, units: list[int]) -> Job:
-    more = set(units) - set(job.slots.values_list("unit", flat=True))
-    member = job.batch.units.through
-    member.objects.bulk_create((member(batch_id=job.batch_id, unit_id=unit) for unit in more), ignore_conflicts=True)
-    Slot.objects.bulk_create(Slot(job_id=job.pk, unit_id=unit, rank=random.random(), wanted=job.quota) for unit in more)
-    return job

@@ -16,6 +16,7 @@ from django.db import transaction
 
 from annotations.errors import BadInput, Refusal
 from annotations.models import Activity, Finding, Unit
+from annotations.selection import offers_of
 
 BATCH = 1000
 SHOWN_PROBLEMS = 100
@@ -139,7 +140,6 @@ class Store:
         return ids | {unit.hash: unit.pk for unit in created}
 
     def _unit(self, item: Item) -> Unit:
-        offered = {*item.content.get("fields", ()), *(each["name"] for each in item.content.get("highlights", ()))}
         return Unit(
             project_id=self.project.pk,
             activity_id=self.activity.pk,
@@ -151,7 +151,7 @@ class Store:
             length=item.length,
             covered=item.length,
             features=item.features,
-            offers=" ".join(sorted(offered))[:200],
+            offers=offers_of(item.content)[:200],
             hash=item.hash,
             file=self._path(item),
         )

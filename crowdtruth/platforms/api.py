@@ -115,7 +115,7 @@ for _name in PLATFORMS:
     setattr(Platforms, _name, _route(_name))
 
 
-class ParticipantSerializer(serializers.ModelSerializer):
+class RecruitSerializer(serializers.ModelSerializer):
     platform = serializers.CharField(source="recruitment.platform")
 
     class Meta:
@@ -127,7 +127,7 @@ class Participants(mixins.ListModelMixin, ProjectViewSet):
     """Those who came from outside platforms."""
 
     queryset = Participant.objects.select_related("recruitment").order_by("pk")
-    serializer_class = ParticipantSerializer
+    serializer_class = RecruitSerializer
     project_field = "recruitment__job__project"
     filterset_fields = ["recruitment__job", "name"]
 
@@ -136,7 +136,7 @@ class Participants(mixins.ListModelMixin, ProjectViewSet):
     def release(self, request: Request, **ids: int) -> Response:
         """Let the next browser that gives this participant's id go on as them."""
         Participant.objects.filter(pk=self.get_object().pk).update(released=True)
-        return Response(ParticipantSerializer(self.get_object()).data)
+        return Response(RecruitSerializer(self.get_object()).data)
 
 
 class Hook(APIView):

@@ -30,6 +30,7 @@ def refresh_consensus(job: Job, scores: Run) -> Run:
     gold = gold.loc[(gold["template_id"] == job.template_id) & gold["gold"].notna(), ["unit_id", "question", "gold"]]
     decisions = Decision.objects.filter(worker__project=job.project_id)
     inputs = {
+        "batch": job.batch_id,
         "judgments": job.judgments.count(),
         "bans": [decisions.filter(**{side: Standing.BANNED}).count() for side in ("standing", "old_standing")],
         "settlements": job.settlements.count(),
