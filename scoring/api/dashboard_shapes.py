@@ -33,6 +33,7 @@ class ShortageSerializer(s.Serializer):
     template = s.IntegerField()
     name = s.CharField()
     usable = s.IntegerField(help_text="Hidden benchmarks that have gold.")
+    awaited = s.IntegerField(help_text="Those that have none yet.")
     needed = s.IntegerField(help_text="Before anyone can be trusted.")
     running_out = s.IntegerField(help_text="Annotators who have met nearly all of them.")
 

@@ -26,6 +26,8 @@ class Shortage:
     name: str
     usable: int
     """Hidden benchmarks that have gold."""
+    awaited: int
+    """Those that have none yet."""
     needed: int
     """Before anyone can be trusted."""
     running_out: int
@@ -56,17 +58,18 @@ def shortages(board: Board) -> list[Shortage]:
     unfinished = Exists(Slot.objects.filter(job=OuterRef("pk"), taken__lt=F("wanted")))
     testing = project.jobs.filter(unfinished, state=Job.State.OPEN, purpose=Job.Purpose.LABELLING, mix_benchmarks=True)
     hidden = project.benchmarks.filter(current=True, practice=False, template__in=testing.values("template"))
-    supply = hidden.values_list("template", "template__name").annotate(usable=Count("pk", filter=Q(has_gold=True)))
+    supply = hidden.values_list("template", "template__name").annotate(
+        Count("pk"), usable=Count("pk", filter=Q(has_gold=True))
+    )
     working = project.workers.filter(role=Role.ANNOTATOR, user__isnull=False).exclude(standing__in=STOPPED)
     met = board.table("scores", "met", "template_id", "worker_id", "met")
     met, needed = met[met["worker_id"].isin(list(working.values_list("pk", flat=True)))], 2 * board.rules.min_evidence
-    every = [
-        Shortage(
-            template, name, usable, needed, int((usable - met["met"][met["template_id"] == template] < RESERVE).sum())
-        )
-        for template, name, usable in supply.order_by("template")
-    ]
-    return [each for each in every if each.usable < needed or each.running_out]
+    found = []
+    for template, name, marked, usable in supply.order_by("template"):
+        running_out = int((usable - met.loc[met["template_id"] == template, "met"] < RESERVE).sum())
+        if usable < needed or running_out:
+            found.append(Shortage(template, name, usable, marked - usable, needed, running_out))
+    return found
 
 
 def candidates(board: Board) -> pd.DataFrame:

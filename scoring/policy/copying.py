@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
-from annotations.kinds.vectors import Ints, Vectors
+from annotations.kinds.vectors import Bools, Ints, Vectors
 from annotations.models import Project
 from scoring.methods.copying import find_copying
 from scoring.policy.history import Past
@@ -13,14 +13,23 @@ from scoring.policy.history import Past
 COLUMNS = {"worker_id": "int64", "other_id": "int64", "shared": "int64", "identical": "int64", "since": "int64"}
 LEAST_MATCHES = 5
 """Fewer identical answers are no ground for suspicion, however unlikely they look."""
+LEAST_CROWD = 4
+"""On a unit without gold and with fewer answers than this, two who agree may simply be right."""
 NAMED = 3
 
 
-def suspects(answers: Vectors, gold: Vectors, ids: Ints, workers: Ints, pasts: Mapping[int, Past]) -> pd.DataFrame:
+def suspects(
+    answers: Vectors, gold: Vectors, ids: Ints, suggested: Bools, workers: Ints, pasts: Mapping[int, Past]
+) -> pd.DataFrame:
     """One row per suspect and account that they match. `ids` are the answers' and `workers` the worker indexes'.
 
     Once a person has decided about a suspect, only later answers count against them: those after the judgment `since`.
+    People who were `suggested` the same starting point give the same answer without copying.
     """
+    checkable = np.isin(answers.unit, gold.unit) | (np.bincount(answers.unit)[answers.unit] >= LEAST_CROWD)
+    answers, ids = answers.take(checkable & ~suggested), ids[checkable & ~suggested]
+    if not len(answers):
+        return pooled([])
     since = np.array([pasts.get(worker, Past()).looked_at for worker in workers.tolist()], np.int64)
     pairs = _both_ways(find_copying(answers, gold))
     seen = since[pairs["worker"]] > 0

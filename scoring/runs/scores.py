@@ -99,8 +99,7 @@ def _copying(project: Project, evidence: Evidence) -> pd.DataFrame:
     suggested = np.isin(ids, list(_on_benchmarks(project).filter(suggested=True).values_list("pk", flat=True)))
     decided, pairs = pasts(project.workers.all()), []
     for each in evidence.questions:
-        own = ~suggested[each.rows]
-        pairs.append(copying.suspects(each.answers.take(own), each.gold, ids[each.rows[own]], workers, decided))
+        pairs.append(copying.suspects(each.answers, each.gold, ids[each.rows], suggested[each.rows], workers, decided))
     return copying.pooled(pairs)
 
 

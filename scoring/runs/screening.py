@@ -1,6 +1,9 @@
-"""A job's ordinary units, searched for accounts that copy and for units that would make good benchmarks."""
+"""A job's answers, searched for accounts that copy and for units that would make good benchmarks."""
+
+from typing import Any
 
 import numpy as np
+import orjson
 import pandas as pd
 
 from annotations.arrays import Sheet, load
@@ -24,25 +27,38 @@ def refresh_screening(job: Job, scores: Run) -> None:
     workers = scores.table("workers")
     workers = workers[workers["worker_id"].isin(job.judgments.values_list("worker", flat=True).distinct())]
     skill = workers[["worker_id", "f1"]].dropna().round(1)
+    gold = scores.table("gold")
+    gold = gold.loc[(gold["template_id"] == job.template_id) & gold["gold"].notna(), ["unit_id", "question", "gold"]]
     inputs = {
         "judgments": job.judgments.count(),
         "benchmarks": job.template.benchmarks.count(),
         "decisions": Decision.objects.filter(worker__project=job.project_id, activity__agent__isnull=False).count(),
         "skill": digest(skill),
+        "gold": digest(gold),
     }
-    refresh(TOPIC, job.project, job, inputs, lambda: compute_screening(job, skill.set_index("worker_id")["f1"]))
+    refresh(TOPIC, job.project, job, inputs, lambda: compute_screening(job, skill.set_index("worker_id")["f1"], gold))
 
 
-def compute_screening(job: Job, skill: pd.Series) -> Results:
-    benchmarks = job.template.benchmarks.filter(current=True).values("unit")
-    sheet = load(job.judgments.counting().exclude(unit__in=benchmarks), job.template.questions, ["suggested"])
-    ids, suggested = sheet.judgments["id"].to_numpy(), sheet.judgments["suggested"].to_numpy(np.bool_)
+def compute_screening(job: Job, skill: pd.Series, gold: pd.DataFrame) -> Results:
+    """Answers on benchmarks add to the evidence of copying. If there are no others, the project's run has seen all."""
+    benchmarks = list(job.template.benchmarks.filter(current=True).values_list("unit", flat=True))
+    judgments = job.judgments.counting()
+    if not judgments.exclude(unit__in=benchmarks).exists():
+        return Results({}, {"copying": 0, "candidates": 0})
+    known: dict[int, dict[str, Any]] = {}
+    for unit, question, text in gold.itertuples(index=False):
+        known.setdefault(unit, {})[question] = orjson.loads(text)
+    sheet = load(judgments, job.template.questions, ["suggested"], known)
     decided, pairs = pasts(job.project.workers.all()), []
     for each in sheet.questions:
-        # People who accept the same starting point give the same answer without copying.
-        own = ~suggested[each.rows]
-        pairs.append(copying.suspects(each.vectors.take(own), each.given, ids[each.rows[own]], sheet.workers, decided))
-    tables = {"copying": copying.pooled(pairs), "candidates": _candidates(sheet, skill)}
+        rows = sheet.judgments.iloc[each.rows]
+        suggested = rows["suggested"].to_numpy(np.bool_)
+        pairs.append(
+            copying.suspects(each.vectors, each.given, rows["id"].to_numpy(), suggested, sheet.workers, decided)
+        )
+    candidates = _candidates(sheet, skill)
+    candidates = candidates[~candidates["unit_id"].isin(benchmarks)].nlargest(CANDIDATES, "telling")
+    tables = {"copying": copying.pooled(pairs), "candidates": candidates}
     return Results(tables, {name: len(table) for name, table in tables.items()})
 
 
@@ -55,7 +71,7 @@ def _candidates(sheet: Sheet, skill: pd.Series) -> pd.DataFrame:
         telling += telling_units(each.vectors, ability.clip(0.01)) / len(sheet.questions)
     answers = np.bincount(sheet.judgments["unit"], minlength=len(sheet.units))
     units = pd.DataFrame({"unit_id": sheet.units, "answers": answers, "telling": telling})
-    return units[units["telling"] > 1e-9].nlargest(CANDIDATES, "telling")
+    return units[units["telling"] > 1e-9]
 
 
 def _agreement(answers: Vectors, sheet: Sheet) -> Floats:

@@ -195,7 +195,10 @@ def test_the_researcher_is_told_when_benchmarks_run_short(lab):
     crew.answers(worker, "+")
     assert "1 annotator has met nearly all 10" in lab.client().get(lab.url()).content.decode()
     lab.benchmark(crew.units[:1], practice=True)
-    assert "9 with gold are too few" in lab.client().get(lab.url("benchmarks/")).content.decode()
+    assert (
+        "It takes 10 with gold to trust anyone, and there are 9."
+        in lab.client().get(lab.url("benchmarks/")).content.decode()
+    )
 
 
 def test_the_queue_holds_the_paused_and_flagged_until_a_person_decides(lab):

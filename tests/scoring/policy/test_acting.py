@@ -197,6 +197,16 @@ def test_copying_shows_on_ordinary_units_unless_both_took_a_suggestion(lab, sugg
     assert bool(first.flag) != suggested
 
 
+def test_two_careful_workers_who_agree_without_gold_are_not_suspected(lab):
+    units = lab.days(12)
+    job, people = lab.job(units), [lab.member(name) for name in ("a", "b", "c")]
+    for unit in units:
+        for worker, end in zip(people, [660, 660, 661], strict=True):
+            lab.answer(job, worker, unit, [[600, end]])
+    lab.run_tasks()
+    assert not lab.project.workers.exclude(flag="").exists()
+
+
 def test_a_run_does_not_overwrite_what_a_newer_answer_led_to(crew):
     worker = crew.worker("improving", *[MIDDLING] * 5)
     old = refresh_scores(crew.lab.project)
