@@ -37,8 +37,7 @@ ROUTES = ["overview", "workers", "workers/10", "attention", "benchmarks"]
 
 def run():
     yield from on_a_site("embedded", "all on benchmarks")
-    yield from on_a_site("embedded", "15% on benchmarks")
-    yield from on_a_site("full", "all on benchmarks")
+    yield from on_a_site("full", "15% on benchmarks")
 
 
 def on_a_site(setup, shape):

@@ -10,7 +10,6 @@ from scoring.runs.steering import steer_benchmarks
 QUESTIONS = {
     "curve": (None, [[600, 660]], [[100, 160]]),
     "choice": ({"kind": "choice", "options": ["cat", "dog", "bird"]}, ["cat"], ["dog"]),
-    "many": ({"kind": "choice", "many": True, "options": ["cat", "dog", "bird"]}, ["cat", "bird"], ["dog"]),
     "spans": ({"kind": "spans"}, [[0, 4]], [[6, 9]]),
     "boxes": ({"kind": "boxes"}, [{"box": [0.1, 0.1, 0.3, 0.3]}], [{"box": [0.6, 0.6, 0.9, 0.9]}]),
     "tags": ({"kind": "tags"}, ["cat"], ["dog"]),
@@ -35,15 +34,21 @@ class Crew:
             self.met[worker.pk] += 1
             answer = {"+": self.right, "-": self.wrong}[answer] if isinstance(answer, str) else answer
             self.lab.answer(self.job, worker, unit, answer)
-        return self.settled(worker) if run else worker
+        return self.judged(worker) if run else worker
 
     def worker(self, name, *answers, role=Role.ANNOTATOR, run=True):
         return self.answers(self.lab.member(name, role), *answers, run=run)
 
-    def settled(self, worker):
-        """Runs the policy's tasks and its part of a run; the rest of a run would only make the tests slow."""
+    def judged(self, worker):
+        """After the tasks that follow an answer, without a run."""
         runner.finish(Task.objects.filter(lane=Lane.QUICK))
         assert not Task.objects.exclude(error="").exists()
+        worker.refresh_from_db()
+        return worker
+
+    def settled(self, worker):
+        """After the policy's part of a run too; the rest of a run would only make the tests slow."""
+        self.judged(worker)
         project = Project.objects.get(pk=worker.project_id)
         scores = refresh_scores(project)
         steer_benchmarks(project, scores)

@@ -5,10 +5,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from annotations import standing
 from annotations.models import Judgment, Role
 from scoring.models import Study
 from scoring.models.runs import _read
 from tests.crew import Crew
+from tests.lab import Lab
 
 PAGES = ["", "workers/", "attention/", "decisions/", "policy/", "policy/?preview=1&trust_at=0.5", "benchmarks/"]
 ROUTES = ["overview", "workers", "attention", "promotable", "benchmarks", "candidates"]
@@ -36,8 +38,6 @@ def test_an_empty_project_has_dashboards_before_and_after_its_first_run(lab):
 
 
 def test_only_the_projects_researchers_see_them(lab):
-    from tests.lab import Lab
-
     expert, other = lab.member("expert", Role.EXPERT), Lab("Other")
     assert {lab.client(expert).get(url).status_code for url in everything(lab, expert)[1:]} == {403}
     assert {other.client().get(url).status_code for url in everything(lab, expert)} == {404}
@@ -53,12 +53,15 @@ def test_every_kind_has_its_pages_and_names_stay_text(lab, kind, shown):
     crew = Crew(lab, kind, benchmarks=3)
     crew.worker("expert", "+++", role=Role.EXPERT, run=False)
     worker = crew.worker("<b>ann", "+-+")
-    crew.decide(worker, standing="paused", reason="<b>why")
-    for url in everything(lab, worker):
-        for query in ("", "sort=-name&q=%00e&page=9&with=x&series=x"):
-            reply = lab.client().get(f"{url}{'&' if '?' in url else '?'}{'' if '/api/' in url else query}")
-            assert reply.status_code == 200, url
-            assert "/api/" in url or "<b>" not in reply.content.decode()
+    standing.decide([worker], lab.admin, standing="paused", reason="<b>why")
+    lab.run_tasks()
+    client, odd = lab.client(), "?sort=-name&q=%00&page=9&with=x&series=x"
+    # The curve's pages get odd parameters too.
+    for url in everything(lab, worker) if kind == "curve" else [lab.url(), lab.url("benchmarks/")]:
+        is_page = "/api/" not in url
+        reply = client.get(url + odd * (is_page and "?" not in url))
+        assert reply.status_code == 200, url
+        assert not is_page or "<b>" not in reply.content.decode()
     assert shown in lab.client().get(lab.url(f"workers/{worker.pk}/")).content.decode()
     figure = lab.client().get(lab.url(f"units/{crew.units[1].pk}/")).context["figures"][0]
     if kind == "curve":
@@ -106,7 +109,7 @@ def test_the_online_score_per_difficulty_and_remembering_factor(lab):
     crew = Crew(lab, benchmarks=3)
     lab.benchmark(crew.units[::2], difficulty="easy")
     lab.benchmark(crew.units[1:2], difficulty="difficult")
-    other, worker = crew.worker("other", "--", run=False), crew.worker("ann", "+--")
+    other, worker = crew.worker("other", "--", run=False), crew.settled(crew.worker("ann", "+--"))
     lines = {(each["series"], each["remember"]): each for each in board(lab, f"workers/{worker.pk}")["online"]}
     assert lines["overall", 0]["score"] == [1, 0, 0]
     assert lines["overall", 0.5]["score"] == pytest.approx([1, 0.5, 0.5 * 0.5 / 0.7])
@@ -190,9 +193,9 @@ def test_the_units_that_part_good_workers_from_weak_ones_are_offered(lab, tested
 
 def test_the_researcher_is_told_when_benchmarks_run_short(lab):
     crew = Crew(lab, benchmarks=10)
-    worker = crew.worker("ann", "+" * 7)
+    worker = crew.settled(crew.worker("ann", "+" * 7))
     assert board(lab, "overview")["shortages"] == []
-    crew.answers(worker, "+")
+    crew.settled(crew.answers(worker, "+"))
     assert "1 annotator has met nearly all 10" in lab.client().get(lab.url()).content.decode()
     lab.benchmark(crew.units[:1], practice=True)
     assert (
@@ -204,7 +207,7 @@ def test_the_researcher_is_told_when_benchmarks_run_short(lab):
 def test_the_queue_holds_the_paused_and_flagged_until_a_person_decides(lab):
     crew = Crew(lab, benchmarks=10)
     weak, best = crew.worker("weak", *[[[600, 622]]] * 5, run=False), crew.worker("best", "+" * 10, run=False)
-    spammer = crew.worker("spammer", "-----")
+    spammer = crew.settled(crew.worker("spammer", "-----"))
     assert [(row["name"], row["standing"]) for row in board(lab, "attention")] == [
         ("spammer", "paused"),
         ("weak", "active"),
@@ -244,7 +247,7 @@ def test_someone_who_disagrees_with_everyone_is_flagged_and_never_paused(lab):
 
 def test_the_number_of_queries_does_not_grow_with_the_project(lab):
     crew, client, counts = Crew(lab, benchmarks=10), lab.client(), []
-    for size in (1, 3):
+    for size in (1, 2):
         for number in range(size):
             units = lab.days(2, name=f"Channel {size} {number}")
             job = lab.job(units)

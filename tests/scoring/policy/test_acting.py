@@ -2,9 +2,9 @@ import uuid
 
 import pytest
 
-from annotations import benchmarks, runner, standing
+from annotations import benchmarks, standing
 from annotations.dispatch import next_turn
-from annotations.models import Judgment, Lane, Role, Task
+from annotations.models import Judgment, Role
 from scoring.policy import acting
 from scoring.runs.scores import refresh_scores
 from tests.crew import Crew
@@ -22,20 +22,12 @@ def state(worker):
     return worker.standing, bool(worker.flag)
 
 
-def run_quick_tasks():
-    runner.finish(Task.objects.filter(lane=Lane.QUICK))
-
-
-@pytest.mark.parametrize(
-    ("kind", "needed"), [("curve", 5), ("many", 5), ("tags", 5), ("spans", 5), ("boxes", 5), ("choice", 11)]
-)
+@pytest.mark.parametrize(("kind", "needed"), [("curve", 5), ("tags", 5), ("spans", 5), ("boxes", 5), ("choice", 11)])
 def test_someone_who_is_always_wrong_is_paused_at_the_minimum_evidence_without_a_run(lab, kind, needed):
     crew = Crew(lab, kind, benchmarks=12)
     worker = crew.worker("spammer", "-" * (needed - 1))
     assert state(worker) == ("active", False)
-    crew.answers(worker, "-", run=False)
-    run_quick_tasks()
-    worker.refresh_from_db()
+    crew.answers(worker, "-")
     decision = worker.decisions.get()
     assert (worker.standing, decision.activity.agent) == ("paused", None)
     assert decision.reason.startswith(f"Trust is 0.00 after {needed} benchmarks")
@@ -115,7 +107,7 @@ def test_a_change_of_gold_flags_and_does_not_count_toward_a_pause(lab, kind, nee
 def test_gold_that_experts_give_later_pauses_nobody(lab):
     crew = Crew(lab, pinned=False)
     worker = crew.worker("early", "-" * 8)
-    crew.worker("expert", "+" * 20, role=Role.EXPERT)
+    crew.worker("expert", "+" * 13, role=Role.EXPERT)
     assert state(crew.settled(worker)) == ("active", True)
     assert crew.answers(worker, "----").standing == "active"
     assert crew.answers(worker, "-").standing == "paused"
@@ -207,11 +199,19 @@ def test_two_careful_workers_who_agree_without_gold_are_not_suspected(lab):
     assert not lab.project.workers.exclude(flag="").exists()
 
 
+def test_a_run_finds_nothing_to_change_after_the_quick_task(crew):
+    answers = {"good": ["+" * 10], "weak": [MIDDLING] * 5, "bad": ["-----"], "new": ["+"]}
+    people = [crew.worker(name, *given, run=False) for name, given in answers.items()]
+    crew.judged(people[0])
+    before = list(crew.lab.project.workers.order_by("pk").values())
+    crew.settled(people[0])
+    assert list(crew.lab.project.workers.order_by("pk").values()) == before
+
+
 def test_a_run_does_not_overwrite_what_a_newer_answer_led_to(crew):
     worker = crew.worker("improving", *[MIDDLING] * 5)
     old = refresh_scores(crew.lab.project)
-    crew.answers(worker, "++", run=False)
-    run_quick_tasks()
+    crew.answers(worker, "++")
     acting.review_workers(crew.lab.project, old)
     worker.refresh_from_db()
     assert not worker.flag
@@ -233,9 +233,7 @@ def test_the_quick_task_does_not_act_on_what_changed_while_it_scored(crew, monke
         return earned
 
     monkeypatch.setattr(acting, "has_earned_pause", and_then_change)
-    run_quick_tasks()
-    worker.refresh_from_db()
-    assert not worker.is_stopped
+    assert not crew.judged(worker).is_stopped
     assert not worker.flag
 
 

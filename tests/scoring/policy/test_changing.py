@@ -78,7 +78,7 @@ def test_researchers_read_and_preview_but_only_admins_save(lab):
 def test_the_preview_names_whom_saving_then_affects(lab, values, expected):
     crew = Crew(lab, benchmarks=10)
     crew.worker("good", *[[[600, 656]]] * 10, run=False)
-    crew.worker("fair", *[[[600, 640]]] * 10)
+    crew.settled(crew.worker("fair", *[[[600, 640]]] * 10, run=False))
 
     def states():
         return {
@@ -93,5 +93,5 @@ def test_the_preview_names_whom_saving_then_affects(lab, values, expected):
     } == expected
     assert states() == before
     crew.set_policy(**values)
-    lab.run_tasks()
+    crew.settled(lab.admin)
     assert states() == before | {name: outlook[:2] for name, outlook in expected.items()}
