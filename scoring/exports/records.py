@@ -23,7 +23,7 @@ UNIT = {"unit": TEXT, "household": TEXT, "channel": TEXT, "date": pa.date32(), "
 
 def labels(selection: Selection) -> Iterator[pa.Table]:
     columns = {"job": WHOLE, **UNIT, "question": TEXT, "label": TEXT, "source": TEXT, "majority": TEXT}
-    columns |= {"judgments": WHOLE, "agreement": REAL, "tied": FLAG}
+    columns |= {"judgments": WHOLE, "agreement": REAL, "confidence": REAL, "tied": FLAG}
     yield pa.schema(columns).empty_table()
     for job in selection.jobs:
         known = (
