@@ -89,7 +89,7 @@ function fitted(names: string[], side: Side, width: number) {
   const cut = (room: number) => (widest(names) > room ? { width: room, overflow: "truncate" } : {});
   if (side === "y") return cut(Math.min(180, width / 3));
   const room = (width - 70) / names.length - 4;
-  if (widest(names.flatMap((name) => name.split(" "))) <= room) return { width: room, overflow: "break", interval: 0 };
+  if (widest(names.flatMap((name) => name.split(" "))) <= room) return { width: room, overflow: "break", interval: 0, hideOverlap: false };
   return widest(names) > 4 * LETTER ? { ...cut(110), rotate: 40 } : {};
 }
 
