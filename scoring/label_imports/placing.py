@@ -14,7 +14,7 @@ from annotations.readings.clock import Clock
 from annotations.readings.headers import without_unit, words
 from annotations.readings.limits import DAY, MINUTE
 from annotations.readings.naming import without_period
-from scoring.label_imports.said import ACTIVE, IDLE, Said, Speaker
+from scoring.label_imports.said import ACTIVE, IDLE, Said, Speaker, plain
 
 ENOUGH = 0.9
 """An answer speaks for a whole day, so the labels must reach this share of the minutes that have a reading."""
@@ -32,13 +32,17 @@ def matching_channel(speaker: Speaker, channels: Sequence[Channel]) -> Channel |
     """By household and name, as it is now or as its meter file had it; by name alone if one side has no household."""
 
     def same(one: str, other: str) -> bool:
-        return words(one) in (words(other), words(without_unit(without_period(other))))
+        return _letters(one) in (_letters(other), _letters(without_unit(without_period(other))))
 
     whole = [each for each in channels if same(f"{each.household} {each.name}", speaker.series)]
     earlier = [each for each in channels if same(each.source, speaker.series)]
     named = [e for e in channels if same(e.name, speaker.channel) and not (e.household and speaker.household)]
     found = (whole or earlier or named) if speaker.series else channels
     return found[0] if len(found) == 1 else None
+
+
+def _letters(name: str) -> str:
+    return words(plain(name)).replace(" ", "")
 
 
 class ChannelDays:

@@ -10,16 +10,22 @@ import numpy as np
 import pyarrow as pa
 
 from annotations.errors import BadInput
+from annotations.kinds.tags import normalise
 from annotations.readings.arrays import Ints, Mask
 from annotations.readings.limits import MINUTE
 from annotations.readings.numbers import parse_numbers
 from annotations.readings.spelling import proven_order
-from annotations.readings.times import WALL, Spelling, from_unix, parse_times
+from annotations.readings.times import WALL, Spelling, from_spreadsheet, from_unix, parse_times
 from annotations.readings.types import CHOICES, Undecided
 
 IDLE_WORDS = {"", "0", "0.0", "false", "no", "off", "idle", "inactive", "standby", "none"}
 UNKNOWN_WORDS = {"unanswered", "no reading"}
 IDLE, ACTIVE, UNKNOWN = range(3)
+
+
+def plain(text: str) -> str:
+    """The same for spellings that differ in case, spacing, letter forms or a closing full stop."""
+    return normalise(text).rstrip(".")
 
 
 class Speaker(NamedTuple):
@@ -43,6 +49,11 @@ class Said:
     days: dict[dt.date, tuple[int | None, list[list[int]]]] = field(default_factory=dict)
     """Answers given by day: its length, if that is stated, and the active minutes."""
 
+    def absorb(self, other: "Said") -> None:
+        self.spans += other.spans
+        self.whole_days |= other.whole_days
+        self.days |= other.days
+
     def add(self, start: Ints, end: Ints, state: Ints, on_wall: Mask) -> None:
         self.spans.append(np.column_stack([start, end, state, on_wall])[state != UNKNOWN])
 
@@ -52,24 +63,25 @@ class Statements:
         self.by_speaker: dict[Speaker, Said] = defaultdict(Said)
         self.labels: Counter[str] = Counter()
         """How often each label occurs."""
-        self._active = {label.casefold() for label in options["active"]} - {""} if options.get("active") else None
+        self._active = {plain(label) for label in options["active"]} - {""} if options.get("active") else None
         self._order: str | None = options.get("date_order")
 
     def state_of(self, label: str, count: int = 1) -> int:
-        if label.casefold() in UNKNOWN_WORDS:
+        if plain(label) in UNKNOWN_WORDS:
             return UNKNOWN
         self.labels[label] += count
         return ACTIVE if self.is_active(label) else IDLE
 
     def is_active(self, label: str) -> bool:
-        return label.casefold() not in IDLE_WORDS if self._active is None else label.casefold() in self._active
+        return plain(label) not in IDLE_WORDS if self._active is None else plain(label) in self._active
 
     def times(self, file: str, cells: pa.Array) -> tuple[Ints, Mask]:
         """In milliseconds, and which of them are on the wall clock and not instants."""
         stamps = parse_times(cells, lambda *fields: self._day_first(file, *fields))
         if not stamps.valid.any():
             numbers = parse_numbers(cells, ".", lambda cell: ".")[0]
-            stamps = from_unix(np.where(numbers > 6e8, numbers, np.nan))
+            days = ((numbers > 30_000) & (numbers < 70_000)).all()
+            stamps = from_spreadsheet(numbers) if days else from_unix(np.where(numbers > 6e8, numbers, np.nan))
         if not stamps.valid.all():
             raise BadInput(f"{file}: {cells[int(stamps.valid.argmin())].as_py()!r:.60} is not a date and time.")
         return stamps.wall - np.where(stamps.offset < WALL, stamps.offset * MINUTE, 0), stamps.offset == WALL

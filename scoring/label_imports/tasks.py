@@ -1,6 +1,7 @@
 """The two tasks of an upload of labels: preview it, and import it. An import is one transaction."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -17,7 +18,7 @@ from annotations.tabular import NotATable, find_sources, open_tables
 from scoring.label_imports import store
 from scoring.label_imports.label_studio import read_tasks
 from scoring.label_imports.placing import ChannelDays, Placed, matching_channel
-from scoring.label_imports.said import Statements
+from scoring.label_imports.said import Said, Statements, plain
 from scoring.label_imports.tables import find_header, read_table
 
 CONTENT = "labels"
@@ -135,8 +136,8 @@ def _read(upload: Upload, progress: Callable[[float], None]) -> Incoming:
     known = {channel.pk: channel for channel in upload.project.channels.all()}
     chosen = {each["name"]: each.get("channel") for each in options.get("series", [])}
     channels: dict[str, Channel | None] = {}
-    days: dict[Channel, ChannelDays] = {}
-    placed = Placed()
+    joined: dict[Channel, dict[str, Said]] = defaultdict(lambda: defaultdict(Said))
+    spellings: dict[str, str] = {}
     for speaker, said in statements.by_speaker.items():
         if speaker.series not in channels:
             choice = chosen.get(speaker.series, options.get("channel"))
@@ -145,10 +146,14 @@ def _read(upload: Upload, progress: Callable[[float], None]) -> Incoming:
                 known.get(choice or 0) if by_hand else matching_channel(speaker, [*known.values()])
             )
         if channel := channels[speaker.series]:
-            days[channel] = days.get(channel) or ChannelDays(channel)
-            days[channel].place(said, (speaker.worker or options.get("worker") or upload.name)[:200], placed)
-    taken = [channel for channel in channels.values() if channel]
-    if len(set(taken)) < len(taken) and options.get("channel"):
+            worker = (speaker.worker or options.get("worker") or upload.name)[:200]
+            joined[channel][spellings.setdefault(plain(worker), worker)].absorb(said)
+    placed = Placed()
+    for channel, by_worker in joined.items():
+        days = ChannelDays(channel)
+        for worker, said in by_worker.items():
+            days.place(said, worker, placed)
+    if options.get("channel") and len(set(map(plain, channels))) > 1:
         raise BadInput(f"The files have labels for {listed(list(channels))}, which cannot all be one channel.")
     return Incoming(target, statements, channels, placed)
 

@@ -84,6 +84,13 @@ def test_a_list_of_intervals_is_on_the_meters_clock_and_runs_over_midnight(lab):
     assert answers(lab) == {("Diary", 1): [[1430, 1440]], ("Diary", 2): [[0, 10]]}
 
 
+def test_other_spellings_of_a_channel_a_worker_or_a_label_are_the_same(lab):
+    lab.days(1)
+    rows = ["Kettle,Zoë,44317.25,44317.5,Active", "KETTLE,zoë,44317,44317.25,Idle.", "kettle,Zoë,44317.5,44318,idle"]
+    send(lab, ["channel,worker,start,end,label", *rows])
+    assert answers(lab) == {("Zoë", 1): [[360, 720]]}
+
+
 def test_trainset_labels_hold_for_their_step_and_a_day_that_is_only_begun_is_left_out(lab):
     lab.days(2)
     times = np.datetime64("2021-05-01T00:00:07") + np.arange(300) * np.timedelta64(5, "m")
