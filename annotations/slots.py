@@ -50,12 +50,15 @@ def set_quotas(job: Job, special: Mapping[int, tuple[int, str]]) -> None:
 @transaction.atomic
 def put_first(job: Job, units: Sequence[int]) -> None:
     """Hand these units out before all others, in this order."""
-    ranks = {unit: float(place - len(units)) for place, unit in enumerate(units)}
     lowest = min(job.slots.values_list("rank", flat=True).order_by("rank").first() or 0, 0)
-    slots = [slot for slot in job.slots.select_for_update().order_by("pk").only("unit") if slot.unit_id in ranks]
-    for slot in slots:
-        slot.rank = lowest + ranks[slot.unit_id]
-    Slot.objects.bulk_update(slots, ["rank"], batch_size=500)
+    held = {unit for chunk in _locked(job.slots.all()) for unit in chunk.values_list("unit", flat=True)}
+    slots = [
+        Slot(job=job, unit_id=unit, rank=lowest + place - len(units), wanted=0)
+        for place, unit in enumerate(units)
+        if unit in held
+    ]
+    # Every row conflicts, so this only sets ranks. bulk_update takes far longer, with the slots locked.
+    Slot.objects.bulk_create(slots, update_conflicts=True, update_fields=["rank"], unique_fields=["job", "unit"])
     transaction.on_commit(lambda: Enrolment.objects.filter(job=job).update(cursor=None))
 
 

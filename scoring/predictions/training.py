@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 import orjson
 import pandas as pd
-from django.db import transaction
 from django.db.models import F, QuerySet
 
 from annotations.arrays import frame, watts
 from annotations.errors import BadInput
 from annotations.kinds.vectors import Ranges, Vectors
 from annotations.models import Job, Medium, Standing, Suggestion, Task, Unit
-from annotations.slots import put_first
+from annotations.slots import CHUNK, put_first
 from annotations.tasks import enqueue
 from scoring.methods.prediction import FEWEST_DAYS, Days, predict
 from scoring.models import Run
@@ -25,7 +24,7 @@ SURE_ENOUGH = 0.5
 """A consensus with less confidence than this teaches the model nothing."""
 GROWTH = 1.25
 """The model is trained again when the labelled days have grown by this factor."""
-MOST_REORDERED = 5000
+MOST_REORDERED = 2000
 LABELS = {"unit_id": "int64", "appliance": "str", "label": "str", "confidence": "float64"}
 ACCURACY = {"appliance": "str", "held_out": "str", "days": "int64"} | dict.fromkeys(
     ["model", "fixed", "fitted", "overlap", "confidence"], "float64"
@@ -144,11 +143,16 @@ def _put_least_sure_first(job: Job, labels: pd.DataFrame) -> None:
     put_first(job, slots["unit_id"][sureness.sort_values(kind="stable").index[:MOST_REORDERED]].tolist())
 
 
-@transaction.atomic
 def _suggest(job: Job, labels: pd.DataFrame) -> None:
-    """Every day gets one, also outside the job, since any may be mixed in as a benchmark."""
-    question = question_of(job)
-    job.suggestions.all().delete()
-    rows = zip(labels["unit_id"].tolist(), labels["label"].tolist(), strict=True)
-    suggestions = (Suggestion(job=job, unit_id=unit, answers={question: orjson.loads(text)}) for unit, text in rows)
-    Suggestion.objects.bulk_create(suggestions, batch_size=2000)
+    """Every day gets one, also outside the job, since any may be mixed in as a benchmark. They are replaced a part at
+    a time, so that no day is without one meanwhile and workers' submissions need not wait."""
+    question, answers = question_of(job), labels.set_index("unit_id")["label"]
+    stale = pd.Index(job.suggestions.values_list("unit", flat=True)).difference(answers.index).tolist()
+    for first in range(0, len(stale), CHUNK):
+        job.suggestions.filter(unit__in=stale[first : first + CHUNK]).delete()
+    for first in range(0, len(answers), CHUNK):
+        part = answers.iloc[first : first + CHUNK].items()
+        rows = [Suggestion(job=job, unit_id=unit, answers={question: orjson.loads(text)}) for unit, text in part]
+        Suggestion.objects.bulk_create(
+            rows, update_conflicts=True, update_fields=["answers"], unique_fields=["job", "unit"]
+        )
