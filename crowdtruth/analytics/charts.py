@@ -72,7 +72,11 @@ def workers(view: View, link: Link) -> list[Chart]:
         for name, colour in ((OTHERS, 1), (SPAM, 2), ("In a group", 3))
         if len(part := rows[kind == name])
     ]
-    marks = _axis(x) if view.has_labels else Axis("Positions marked per unit", select=x)
+    marks = (
+        _axis(x)
+        if view.has_labels
+        else Axis("Positions marked per unit" if view.is_sequence else "Boxes per unit", select=x)
+    )
     statuses = view.workers("status")["status"].value_counts(sort=False).head(MOST_BARS)
     note = f"{DRAG} Click a worker for their judgments.{sampled}"
     return [

@@ -20,6 +20,8 @@ from frontend.tables import records
 from scoring.runs.publishing import Results
 
 EXCERPT = 400
+OBJECTS = ("boxes",)
+"""Kinds whose columns are things on one unit. The label metrics need labels that mean the same on every unit."""
 
 
 def compute(project: Project, selection: Selection) -> Results:
@@ -68,11 +70,14 @@ def _compute(project: Project, selection: Selection) -> Results:
         "judgments": used[["id", "job_id", "unit_id", "worker_id", "seconds"]].assign(distance=report.distance),
         "picks": _picks(answers),
     }
+    if question["kind"] in OBJECTS:
+        tables |= {name: tables[name].head(0) for name in ("labels", "similarity", "picks")}
     summary = records(report.summary)[0] | {
         "question": question["name"],
         "prompt": question["prompt"],
         "kind": question["kind"],
         "shape": answers.shape,
+        "has_labels": len(tables["labels"]) > 0,
         "groups": report.workers["group"].nunique(),
         "median_seconds": used["seconds"].median(),
         "hours": used["seconds"].sum(min_count=1) / 3600,

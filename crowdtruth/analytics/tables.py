@@ -9,6 +9,7 @@ import pandas as pd
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
+from annotations.models import Medium
 from crowdtruth.analytics.glossary import METRICS
 from crowdtruth.analytics.view import OTHERS, SPAM, View
 from crowdtruth.metrics.cells import NOTHING
@@ -50,19 +51,31 @@ class Units(ViewTable):
 
     def render_name(self, record: dict[str, Any]) -> str:
         link = _link(self.address("judgments", unit=record["unit_id"]), record["name"])
-        return format_html('{}<span class="excerpt" dir="auto">{}</span>', link, record["text"] or "")
+        excerpt = format_html('{}<span class="excerpt" dir="auto">{}</span>', link, record["text"] or "")
+        if picture := self._pictures.get(record["unit_id"]):
+            source = reverse("api:media-detail", args=[self.view.project.pk, picture])
+            return format_html('{}<img class="picture" src="{}" alt="" loading="lazy">', excerpt, source)
+        return excerpt
+
+    @cached_property
+    def _pictures(self) -> dict[int, str]:
+        images = self.view.project.units.filter(pk__in=self.shown("unit_id"), medium=Medium.IMAGE).exclude(file="")
+        return dict(images.values_list("pk", "hash"))
 
     def render_vector(self, record: dict[str, Any]) -> str:
         cells = self._vectors.get(record["unit_id"], [])
-        if not self.view.has_labels:
+        if self.view.is_sequence:
             bar = '<rect x="{}" width="{}" height="1" opacity="{}"/>'
             bars = format_html_join(
                 "", bar, ((each.start, each.end - each.start, f"{each.share:.2f}") for each in cells if each.votes)
             )
             svg = '<svg class="stretches" viewBox="0 0 {} 1" preserveAspectRatio="none"><title>{}</title>{}</svg>'
             return format_html(svg, record["length"], "The share of workers who marked each stretch", bars)
+        own = f"unit {record['unit_id']} "  # How the name of a box begins.
         chips = format_html_join(
-            " ", "<span>{} <b>{}</b></span>", ((each.label, each.votes) for each in cells[:SHOWN_LABELS])
+            " ",
+            "<span>{} <b>{}</b></span>",
+            ((each.label.removeprefix(own), each.votes) for each in cells[:SHOWN_LABELS]),
         )
         more = f" and {len(cells) - SHOWN_LABELS} more" if len(cells) > SHOWN_LABELS else ""
         return format_html('<span class="vector">{}{}</span>', chips, more)

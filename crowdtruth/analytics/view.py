@@ -38,7 +38,8 @@ class View:
 
     def __init__(self, project: Project, run: Run, filters: Filters) -> None:
         self.project, self.run, self.filters = project, run, filters
-        self.has_labels = run.summary["shape"] != "sequence"
+        self.has_labels: bool = run.summary["has_labels"]
+        self.is_sequence = run.summary["shape"] == "sequence"
 
     def judgments(self, *ignored: str) -> pd.DataFrame:
         return self.run.table("judgments")[self._picked(ignored)]

@@ -3,7 +3,7 @@ import io
 import pandas as pd
 import pytest
 
-from annotations.models import Judgment, Role, Standing, Task, Worker
+from annotations.models import Judgment, Role, Standing, Task, Unit, Worker
 from crowdtruth.analytics import runs
 from crowdtruth.metrics import disagreement
 from scoring.exports.making import write
@@ -126,6 +126,24 @@ def test_curves_are_measured_by_overlap_and_minute(lab):
     assert (strip["label"], strip["values"][:20]) == ("Agreement", [0] * 5 + [1] * 5 + [0] * 5 + [1] * 5)
     for section in ("units", "workers", "labels", "judgments", "jobs"):
         assert lab.client().get(lab.url(f"analytics/{section}/")).status_code == 200
+
+
+def test_boxes_have_vectors_and_pictures_but_no_label_metrics(lab):
+    (unit,) = lab.texts(1)
+    Unit.objects.update(medium="image", file="media/rose.png", hash="abc")
+    job = lab.job([unit], lab.ask({"name": "roses", "kind": "boxes", "prompt": "Roses?"}, medium="image"))
+    near, far = {"box": [0.1, 0.1, 0.4, 0.4]}, {"box": [0.6, 0.6, 0.9, 0.9]}
+    for name, boxes in {"ada": [near], "bob": [near, far]}.items():
+        lab.answer(job, lab.member(name), unit, {"roses": boxes})
+    assert column(lab, "units", "uqs") == pytest.approx([0.5**0.5])
+    assert column(lab, "labels", "label") == []
+    pages = {
+        name: lab.client().get(lab.url(f"analytics/{name}/")).text
+        for name in ("units", "workers", "labels", "judgments")
+    }
+    assert "<span>box 1: 0.1 0.1 0.4 0.4 <b>2</b>" in pages["units"]
+    assert lab.api_url("media/abc/") in pages["units"]
+    assert "no labels to compare" in pages["labels"]
 
 
 @pytest.mark.parametrize("query", ["", "uqs_min=2&label=unheard&unit=99999999999999999999&worker=0&q=zzz"])
