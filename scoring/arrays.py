@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.arrays import Encoded, Sheet, frame, load
 from annotations.judgments import gold_shown
+from annotations.kinds.base import Question
 from annotations.kinds.vectors import Bools, Ints, Ranges, Vectors
 from annotations.models import Benchmark, Job, Judgment, Project, Standing, Template, Worker
 from annotations.models.people import STOPPED
@@ -99,11 +100,13 @@ def load_evidence(project: Project, only: Worker | None = None, practice: bool =
         own = sheet.judgments
         place = np.searchsorted(rows["id"], own["id"])
         expert = makes_gold(own)
+        golds: dict[str, Vectors] = {}
         for encoded in sheet.questions:
-            experts = encoded.vectors.take(expert[encoded.rows])
+            asked = _asked(encoded.question, golds, len(sheet.units))
+            experts = encoded.vectors.take(expert[encoded.rows] & asked[encoded.vectors.unit])
             at = place[encoded.rows]
             answers = replace(encoded.vectors, worker=rows["worker"].to_numpy()[at])
-            gold = make_gold(experts, encoded.given)
+            gold = golds[encoded.question["name"]] = make_gold(experts, encoded.given)
             questions.append(Graded(template, sheet.units, encoded, experts, gold, answers, at))
     return Evidence(rows, workers, questions)
 
@@ -119,6 +122,15 @@ def _load(template: Template, judgments: QuerySet[Judgment], makes_gold: Callabl
     rows["difficulty"] = rows["unit_id"].map({each.unit_id: DIFFICULTY[each.difficulty] for each in benchmarks})
     rows["latest"] = ~rows.duplicated(["worker_id", "unit_id"], keep="last")
     return sheet
+
+
+def _asked(question: Question, golds: dict[str, Vectors], units: int) -> Bools:
+    """(units,) Where the gold of the earlier questions leads to this one. Elsewhere it has no right answer."""
+    if "when" not in question:
+        return np.ones(units, np.bool_)
+    gold = golds[question["when"]["question"]]
+    leads = np.isin(gold.labels, question["when"]["is"])[gold.marks.start]
+    return np.isin(np.arange(units), gold.unit[gold.marks.row[leads]])
 
 
 def _authors(sheets: dict[Template, Sheet]) -> list[int]:

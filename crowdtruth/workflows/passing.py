@@ -19,9 +19,13 @@ Agreed = dict[int, dict[str, list[Any]]]
 def agreed(run: Run, threshold: float) -> Agreed:
     """A share is of all the unit's workers, also where only some were asked. Gold and rulings count in full."""
     units = run.table("units")
-    units["asked"] = units["judgments"] / units.groupby("unit_id")["judgments"].transform("max")
-    pieces = run.table("pieces").astype({"question": "str"}).merge(units, on=["unit_id", "question"])
-    pieces = pieces[(pieces["source"] == "consensus") & (pieces["share"] * pieces["asked"] >= threshold - 1e-9)]
+    workers, ruled = units.groupby("unit_id")["judgments"].max(), units.loc[units["source"] != "consensus", "unit_id"]
+    pieces = run.table("pieces").astype({"question": "str"})
+    pieces = pieces.merge(units[["unit_id", "question", "source"]], "left", ["unit_id", "question"])
+    # A question that the unit's label does not lead to has no source, but a minority may reach the threshold on it.
+    counts = (pieces["source"] == "consensus") | ~pieces["unit_id"].isin(ruled)
+    share = pieces["share"] * pieces["judgments"] / pieces["unit_id"].map(workers)
+    pieces = pieces[counts & (share >= threshold - 1e-9)]
 
     found: Agreed = {unit: defaultdict(list) for unit in units["unit_id"].tolist()}
     for unit, question, option, start, end in pieces[["unit_id", "question", "option", "start", "end"]].itertuples(

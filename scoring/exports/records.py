@@ -12,6 +12,7 @@ from django.db.models.functions import Cast
 from annotations.arrays import frame
 from annotations.kinds import KINDS
 from annotations.kinds.intervals import without
+from annotations.kinds.wording import in_words
 from annotations.models import MEASURES, Judgment, Medium, Standing, Template, Unit
 from scoring import results
 from scoring.exports.selection import Selection
@@ -24,6 +25,7 @@ UNIT = {"unit": TEXT, "household": TEXT, "channel": TEXT, "date": pa.date32(), "
 def labels(selection: Selection) -> Iterator[pa.Table]:
     columns = {"job": WHOLE, **UNIT, "question": TEXT, "label": TEXT, "source": TEXT, "majority": TEXT}
     columns |= {"judgments": WHOLE, "agreement": REAL, "confidence": REAL, "tied": FLAG}
+    columns |= {"words": TEXT} if any(job.template.medium != Medium.CURVE for job in selection.jobs) else {}
     yield pa.schema(columns).empty_table()
     for job in selection.jobs:
         known = (
@@ -35,12 +37,17 @@ def labels(selection: Selection) -> Iterator[pa.Table]:
         rows = frame(job.slots.order_by("unit"), "unit_id").merge(asked, how="cross")
         rows = rows.merge(known, how="inner" if selection.labelled_only else "left", on=["unit_id", "question"])
         rows = rows.rename(columns={"overlap": "agreement"}).reindex(columns=["unit_id", *list(columns)[6:]])
+        dependent = rows["question"].isin([each["name"] for each in job.template.questions if "when" in each])
+        unasked = dependent & rows["source"].isna() & rows["unit_id"].isin(known["unit_id"])
+        rows["source"] = rows["source"].astype("str").mask(unasked, "not asked")
         rows = rows.assign(
             job=job.pk, source=rows["source"].fillna("unanswered"), judgments=rows["judgments"].fillna(0)
         )
         for part in selection.in_parts(range(len(rows)), PART_ROWS):
             some = rows.iloc[part]
             answers = {name: _as_text(job.template, some["question"], some[name]) for name in ("label", "majority")}
+            if job.template.medium != Medium.CURVE:
+                answers["words"] = _in_words(job.template, some)
             yield typed(with_units(some.assign(**answers)), columns)
 
 
@@ -119,6 +126,15 @@ def _as_text(template: Template, questions: pd.Series, answers: pd.Series) -> li
     kinds = _kinds(template)
     pairs = zip(questions.tolist(), answers.tolist(), strict=True)
     return [_cell(kinds[name], orjson.loads(text)) if isinstance(text, str) else None for name, text in pairs]
+
+
+def _in_words(template: Template, rows: pd.DataFrame) -> list[str | None]:
+    questions = {question["name"]: question for question in template.questions}
+    content = dict(Unit.objects.filter(pk__in=rows["unit_id"].unique().tolist()).values_list("pk", "content"))
+    return [
+        in_words(questions[name], orjson.loads(text), content[unit]) if isinstance(text, str) else None
+        for unit, name, text in rows[["unit_id", "question", "label"]].to_numpy().tolist()
+    ]
 
 
 def typed(rows: pd.DataFrame, columns: Mapping[str, pa.DataType]) -> pa.Table:

@@ -13,12 +13,14 @@ from django.urls import reverse
 from annotations.access import project_page
 from annotations.api.jobs import MarkSerializer
 from annotations.api.plumbing import to_json
-from annotations.kinds import KINDS
 from annotations.kinds.base import Question
+from annotations.kinds.definitions import fill, lacking
+from annotations.kinds.wording import in_words
 from annotations.models import Role, Template, Unit, Worker
 from annotations.presentation import show_unit
 from scoring import results
 from scoring.methods.agreement import on_column
+from scoring.pages.marked import marked, with_the_unit_on_top
 from scoring.predictions.results import model_answer
 from scoring.review.controls import control
 
@@ -33,8 +35,9 @@ def unit(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
     job = next((each for each in jobs if str(each.pk) == request.GET.get("job")), jobs[0] if jobs else None)
     benchmarks = found.benchmarks.filter(current=True)
     benchmark = (benchmarks.filter(template=job.template) if job else benchmarks).first()
-    fitting = member.project.templates.filter(medium=found.medium)
-    template = job.template if job else benchmark.template if benchmark else fitting.order_by("pk").last()
+    newest = member.project.templates.filter(medium=found.medium).order_by("-pk")
+    fitting = (each for each in newest if not lacking(each.needs, found.content))
+    template = job.template if job else benchmark.template if benchmark else next(fitting, None)
     said = results.unit_results(found, job) if job else {"judgments": [], "gold": [], "consensus": [], "minutes": []}
     said["model"] = model_answer(found, job)
     pinned = benchmark.pinned if benchmark else None
@@ -60,7 +63,8 @@ def figures(
     shown: dict[str, Any], template: Template, said: dict[str, Any], start: dict[str, Any] | None
 ) -> list[dict[str, Any]]:
     """A figure per question, each with a control for the right answer that begins as `start`."""
-    return [_figure(shown, template.project_id, question, said, start or {}) for question in template.questions]
+    drawn = [_figure(shown, template.project_id, question, said, start or {}) for question in template.questions]
+    return with_the_unit_on_top(drawn, shown)
 
 
 def _figure(
@@ -80,13 +84,18 @@ def _figure(
             "strips": _strips(shown, question["name"], said) + _wave_strip(shown, minutes),
             "edit": asked["id"],
         }
+    content = shown["content"]
+    options = [row | {"option": fill(row["option"], content)} for row in minutes if row["option"]]
     return {
         "question": question,
+        "prompt": fill(question["prompt"], content),
+        "options": [(option, fill(option, content)) for option in question.get("options", ())],
+        "marked": marked(shown, question, rows, asked["id"]),
         "control": asked,
-        "hardest": sorted((row for row in minutes if row["option"]), key=lambda row: -row["weight"])[:HARDEST],
+        "hardest": [] if question["kind"] == "boxes" else sorted(options, key=lambda row: -row["weight"])[:HARDEST],
         "id": f"stack-{question['name']}",
         "stack": stack and orjson.loads(to_json(stack)),
-        "rows": [row | {"text": KINDS[question["kind"]].as_text(row["answer"])} for row in rows],
+        "rows": [row | {"text": in_words(question, row["answer"], content)} for row in rows],
     }
 
 

@@ -1,5 +1,6 @@
 """One worker's dashboard."""
 
+from functools import partial
 from typing import Any
 
 import django_tables2 as tables
@@ -12,6 +13,7 @@ from django.utils.html import format_html, format_html_join
 from annotations.access import project_page
 from annotations.kinds import KINDS
 from annotations.kinds.base import Question
+from annotations.kinds.wording import in_words
 from annotations.models import Role, Worker
 from frontend.tables import Badge, Count, Score, Table, configure, records
 from scoring.dashboards import charts, crowd
@@ -23,6 +25,7 @@ from scoring.pages.workers import DecisionTable, on_record
 from scoring.results import WORKER_SCORES
 from scoring.studies.facts import survey_answers
 
+AS_BARS = ("intervals", "spans")
 MOST_COMPARED = 6
 """With the worker, as many as the charts have colours."""
 DEFAULT_COMPARED = 3
@@ -47,10 +50,12 @@ class AnswerTable(Table):
 
 
 def _beside_gold(question: Question, record: dict[str, Any]) -> str:
-    as_text = KINDS[question["kind"]].as_text
+    as_text = (
+        partial(in_words, question, content={}) if question["kind"] == "boxes" else KINDS[question["kind"]].as_text
+    )
     answer, gold = record["answers"].get(question["name"]), record["gold"][question["name"]]
     said, right = "(not answered)" if answer is None else as_text(answer) or "(nothing)", as_text(gold) or "(nothing)"
-    if question["kind"] != "intervals":
+    if question["kind"] not in AS_BARS:
         return format_html("<div>{}<small>Gold: {}</small></div>", said, right)
     gold_path, path = (
         "".join(f"M{start} {y}H{end}" for start, end in ranges) for ranges, y in ((gold, 1), (answer or [], 3))
@@ -90,7 +95,7 @@ def worker(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
         "beside_others": charts.online_beside_others(scores, names, str(series), rules) if compared else [],
         "table": table,
         "has_bars": any(
-            question["kind"] == "intervals"
+            question["kind"] in AS_BARS
             for template in answers["template_id"].unique()
             for question in table.questions[template]
         ),

@@ -1,6 +1,6 @@
 """A job's run: the crowd's combined answer on each unit, and the label that the unit ends up with."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,8 @@ import pandas as pd
 from django.db.models import Count, Max
 
 from annotations.arrays import Encoded, Sheet, channels, load, watts
+from annotations.kinds import applies
+from annotations.kinds.base import Question
 from annotations.kinds.vectors import Bools
 from annotations.models import Decision, Job, Judgment, Medium, Standing, Unit
 from annotations.models.work import JudgmentSet
@@ -69,7 +71,8 @@ def compute_consensus(job: Job, weights: pd.DataFrame, gold: pd.DataFrame) -> Re
         result = combine(encoded.vectors, method, encoded.given, weight, signal, gold_decides=False)
         tied = vote(encoded.vectors, None if method == "majority" else weight, result.pieces).tied
         parts.append(_tables(sheet, encoded, own, result, tied, {"gold": known, "expert": settled}))
-    units, pieces, alphas = zip(*parts, strict=True)
+    every, pieces, alphas = zip(*parts, strict=True)
+    units = _where_asked(job.template.questions, every)
     workers = sheet.judgments.loc[own[sheet.judgments["unit"]], "worker"]
     summary = {
         "judgments": len(workers),
@@ -79,6 +82,19 @@ def compute_consensus(job: Job, weights: pd.DataFrame, gold: pd.DataFrame) -> Re
     }
     tables = {"units": pd.concat(units), "pieces": pd.concat(pieces).astype({"question": "category"})}
     return Results(tables, summary, parameters={"method": method})
+
+
+def _where_asked(questions: Sequence[Question], tables: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
+    """A question has a label only on the units whose earlier labels lead to it."""
+    kept: dict[str, pd.DataFrame] = {}
+    for question, table in zip(questions, tables, strict=True):
+        kept[question["name"]] = table
+        if when := question.get("when"):
+            earlier = kept[when["question"]]
+            labels = earlier["label"].unique()
+            leading = [text for text in labels if applies(question, {when["question"]: orjson.loads(text)})]
+            kept[question["name"]] = table[table["unit_id"].isin(earlier["unit_id"][earlier["label"].isin(leading)])]
+    return list(kept.values())
 
 
 def _tests(job: Job, gold: pd.DataFrame) -> JudgmentSet:
@@ -132,6 +148,7 @@ def _tables(
             "end": pieces.end[marked],
             "option": None if answers.shape == "sequence" else np.array(answers.labels, object)[pieces.start[marked]],
             "share": majority.share[marked],
+            "judgments": majority.answered[pieces.unit[marked]],
             "probability": result.probability[marked].round(6),
         }
     ).astype({"option": "str"})

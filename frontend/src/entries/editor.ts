@@ -16,7 +16,7 @@ const draft: Draft = {
   medium: () => control("medium").value,
   needs: () =>
     draft.medium() === "text"
-      ? byId<HTMLInputElement>("needs")
+      ? byId<HTMLInputElement>("needed")
           .value.split(/[\s,;{}]+/)
           .filter(Boolean)
       : [],
