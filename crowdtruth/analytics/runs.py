@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from annotations.models import Job, Judgment, Project, Standing, Task
+from annotations.models.provenance import software_version
 from annotations.tasks import enqueue, request_run, run_group
 from crowdtruth.analytics.measuring import compute
 from crowdtruth.analytics.selection import TOPIC, Selection, answered_jobs, question_names
@@ -46,6 +47,8 @@ def refresh(project: Project, selection: Selection) -> Run:
 def look_up(project: Project, selection: Selection) -> Freshness:
     """The selection's latest run. If the facts have moved on, a task for a newer one is asked for."""
     run = publishing.latest(selection.topic, project, _job(selection))
+    if run and run.activity.software != software_version():
+        run = None  # Its tables may be laid out differently.
     if run and run.activity.inputs == _inputs(project, selection):
         return Freshness(run, None)
     run = None if run and "refused" in run.summary else run
