@@ -103,9 +103,9 @@ def labelling_jobs(project: Project) -> QuerySet[Job]:
 
 
 def offered_to(worker: Worker) -> QuerySet[Job]:
-    if worker.only_job_id:
-        return Job.objects.filter(pk=worker.only_job_id)
     admitted = Enrolment.objects.filter(worker=worker, admitted=True).values("job")
+    if worker.only_job_id:  # They are admitted only to the coaching that their job requires, and then to the job.
+        return Job.objects.filter(Q(pk=worker.only_job_id, gated=False) | Q(pk__in=admitted))
     return Job.objects.filter(Q(gated=False) | Q(pk__in=admitted), project=worker.project_id, for_members=True)
 
 

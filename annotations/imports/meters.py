@@ -1,6 +1,7 @@
 """The two tasks of a meter upload: preview it, and import it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from django.db import transaction
 
@@ -11,31 +12,14 @@ from annotations.imports.matching import targets
 from annotations.imports.preview import describe
 from annotations.imports.store import Import, discard_unpublished
 from annotations.models import Activity, Task, Upload
-from annotations.readings.types import Options, Reading, Undecided
+from annotations.readings.types import Options, Reading
 
 READING_SHARE = 0.7
 """About how much of an import's time goes into reading, for the progress bar."""
 
 
-def request_preview(upload: Upload) -> Task:
-    upload.confirmed = False
-    return uploads.start(upload, make_preview, f"Read {upload.name}")
-
-
-def request_import(upload: Upload) -> Task:
-    upload.confirmed = True
-    return uploads.start(upload, run_import, f"Import {upload.name}", group=f"import {upload.project_id}")
-
-
 def make_preview(task: Task, upload_id: str) -> None:
-    # If the upload has been discarded or asked for again, this task's result is not wanted.
-    mine = Upload.objects.filter(pk=upload_id, task=task)
-    if upload := mine.first():
-        try:
-            preview = describe(upload.project, _read(upload, task.report), upload.options)
-        except Undecided as question:
-            preview = {"question": str(question), "option": question.option, "choices": dict(question.choices)}
-        mine.update(preview=preview)
+    uploads.keep_preview(task, upload_id, lambda each: describe(each.project, _read(each, task.report), each.options))
 
 
 def run_import(task: Task, upload_id: str) -> None:
@@ -64,6 +48,10 @@ def run_import(task: Task, upload_id: str) -> None:
         discard_unpublished(upload.project)
         activity.delete()
         raise
+
+
+request_preview = partial(uploads.request_preview, make_preview)
+request_import = partial(uploads.request_import, run_import)
 
 
 def summary(result: dict) -> list[str]:

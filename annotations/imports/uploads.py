@@ -12,6 +12,7 @@ from django.db import transaction
 
 from annotations.errors import BadInput, Conflict
 from annotations.models import Task, Upload, Worker
+from annotations.readings.types import Undecided
 from annotations.tasks import enqueue
 
 
@@ -62,6 +63,27 @@ def stored_paths(upload: Upload) -> list[Path]:
     if local := [Path(file["local"]) for file in upload.files if "local" in file]:
         return local
     return sorted(folder(upload).iterdir())
+
+
+def request_preview(make_preview: Callable[..., None], upload: Upload) -> Task:
+    upload.confirmed = False
+    return start(upload, make_preview, f"Read {upload.name}")
+
+
+def request_import(run_import: Callable[..., None], upload: Upload) -> Task:
+    upload.confirmed = True
+    return start(upload, run_import, f"Import {upload.name}", group=f"import {upload.project_id}")
+
+
+def keep_preview(task: Task, upload_id: str, describe: Callable[[Upload], dict[str, Any]]) -> None:
+    # If the upload has been discarded or asked for again, this task's result is not wanted.
+    mine = Upload.objects.filter(pk=upload_id, task=task)
+    if upload := mine.first():
+        try:
+            preview = describe(upload)
+        except Undecided as question:
+            preview = {"question": str(question), "option": question.option, "choices": dict(question.choices)}
+        mine.update(preview=preview)
 
 
 def start(upload: Upload, function: Callable[..., None], title: str, group: str = "") -> Task:

@@ -85,7 +85,11 @@ def _spelling(shape: str) -> Spelling | None:
     text = re.sub(r"[^ -~]", lambda odd: "?" * len(odd[0].encode()), shape.lower())
     dates = (re.search(rf"(?<![0:]){pattern}", text) for pattern in _DATES) if len(text) < 80 else ()
     for date in filter(None, dates):
-        name = shape.encode()[slice(*date.span("name"))].decode().lower() if "name" in date.groupdict() else ""
+        name = (
+            shape.encode()[slice(*date.span("name"))].decode(errors="replace").lower()
+            if "name" in date.groupdict()
+            else ""
+        )
         month = next((number for number, start in enumerate(_MONTHS, 1) if re.match(start, name)), 0)
         clock = _CLOCK.fullmatch(text[: date.start()] + " " * len(date[0]) + text[date.end() :])
         if clock and (month or not name):

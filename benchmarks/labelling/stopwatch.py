@@ -93,7 +93,12 @@ def submit_ms(page: Page, site: Site) -> float:
 
 def painting_fps(page: Page, site: Site) -> float:
     left, right, y = _across(page, site)
-    return _fps(page, {"x": left, "y": y, "xDistance": right - left, "gestureSourceType": "touch"}, right - left)
+    stroke = {"x": left, "y": y, "xDistance": right - left, "gestureSourceType": "touch"}
+    page.keyboard.press("c")
+    page.get_by_text("Nothing marked yet").wait_for()
+    rate = _fps(page, stroke, right - left)
+    page.get_by_text("marked in 1 stretch").wait_for()
+    return rate
 
 
 def zooming_fps(page: Page, site: Site) -> float:

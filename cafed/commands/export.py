@@ -56,9 +56,11 @@ def command(project: str | None, job: str | None, out: Path | None, **options: A
 
 
 def find_job(project: "Project", name: str | None) -> "Job | None":
+    from annotations.jobs import labelling_jobs
+
     if name is None:
         return None
-    jobs = list(project.jobs.select_related("template").order_by("pk"))
+    jobs = list(labelling_jobs(project).select_related("template").order_by("pk"))
     found = [job for job in jobs if str(job.pk) == name] or [
         job for job in jobs if job.name.casefold() == name.casefold()
     ]

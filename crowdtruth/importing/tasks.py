@@ -7,6 +7,7 @@ import shutil
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -28,16 +29,6 @@ SAMPLE_ROWS = 6
 SHOWN_LABELS = 30
 
 
-def request_preview(upload: Upload) -> Task:
-    upload.confirmed = False
-    return uploads.start(upload, make_preview, f"Read {upload.name}")
-
-
-def request_import(upload: Upload) -> Task:
-    upload.confirmed = True
-    return uploads.start(upload, run_import, f"Import {upload.name}", group=f"import {upload.project_id}")
-
-
 def request_expiry(upload: Upload) -> None:
     title, arguments = f"Delete {upload.name} unless it is imported", {"upload_id": str(upload.pk)}
     enqueue(expire, upload.project_id, title, arguments, group=f"expire {upload.pk}", delay=KEPT_FOR.total_seconds())
@@ -50,10 +41,7 @@ def expire(task: Task, upload_id: str) -> None:
 
 
 def make_preview(task: Task, upload_id: str) -> None:
-    # If the upload has been discarded or asked for again, this task's result is not wanted.
-    mine = Upload.objects.filter(pk=upload_id, task=task)
-    if upload := mine.first():
-        mine.update(preview=_preview(upload))
+    uploads.keep_preview(task, upload_id, _preview)
 
 
 def run_import(task: Task, upload_id: str) -> None:
@@ -77,6 +65,10 @@ def run_import(task: Task, upload_id: str) -> None:
     if upload:
         shutil.rmtree(uploads.folder(upload), ignore_errors=True)
         Task.objects.filter(group=f"expire {upload_id}", state=Task.State.WAITING).delete()
+
+
+request_preview = partial(uploads.request_preview, make_preview)
+request_import = partial(uploads.request_import, run_import)
 
 
 def summary(counts: dict[str, Any]) -> list[str]:

@@ -50,28 +50,33 @@ def overview(board: Board) -> Overview:
     times = board.table("pace", "times", "time", "job_id", "hidden", "answers")
     times = times.assign(time=pd.to_datetime(times["time"], utc=True), hidden=times["hidden"].astype(bool))
     now = pd.Timestamp(timezone.now()).tz_convert(board.project.timezone)
-    answers, first = times.groupby("job_id")["answers"].sum(), times.groupby("job_id")["time"].min()
-    # Work comes in sittings, so less than a day of it says nothing about the pace of a whole day.
-    days = ((now - first) / pd.Timedelta(days=1)).clip(1, WINDOW)
-    recent = times[times["time"] > now - pd.Timedelta(days=WINDOW)]
-    pace = (recent.groupby("job_id")["answers"].sum() / days).dropna()
-    advance = (recent[~recent["hidden"]].groupby("job_id")["answers"].sum() / days).dropna()
+    answers, recent = times["answers"], times["time"] > now - pd.Timedelta(days=WINDOW)
+    counts = {"all": answers, "recent": answers * recent, "ordinary": answers * (recent & ~times["hidden"])}
+    counted = pd.DataFrame(counts).groupby(times["job_id"]).sum().to_dict()
+    age = ((now - times.groupby("job_id")["time"].min()) / pd.Timedelta(days=1)).to_dict()
     overlap = {run.job_id: run.summary.get("overlap") for run in newest(board.project, consensus.TOPIC)}
+
+    def count(what: str, jobs: list[Job]) -> int:
+        return sum(counted[what].get(job.pk, 0) for job in jobs)
+
+    def per_day(what: str, jobs: list[Job]) -> float:
+        # Work comes in sittings, so less than a day of it says nothing about the pace of a whole day.
+        return count(what, jobs) / min(max([1, *(age.get(job.pk, 0) for job in jobs)]), WINDOW)
 
     def measure(jobs: list[Job]) -> Progress:
         bounded = [vars(job) for job in jobs if job.judgments_per_unit]
         moving = [job for job in jobs if job.judgments_per_unit and job.state == Job.State.OPEN]
         wanted, received = (sum(job[name] for job in bounded) for name in ("wanted", "received"))
-        rate = sum(advance.get(job.pk, 0) for job in moving)
+        rate = per_day("ordinary", moving)
         left = sum(vars(job)["wanted"] - vars(job)["received"] for job in moving) / rate if rate else math.inf
-        agreed = [(overlap[job.pk], answers.get(job.pk, 1)) for job in jobs if overlap.get(job.pk) is not None]
+        agreed = [(overlap[job.pk], count("all", [job]) or 1) for job in jobs if overlap.get(job.pk) is not None]
         return Progress(
             units=sum(vars(job)["units"] for job in jobs),
             finished=sum(job["finished"] for job in bounded),
             wanted=wanted,
             received=received,
-            answers=int(sum(answers.get(job.pk, 0) for job in jobs)),
-            per_day=float(sum(pace.get(job.pk, 0) for job in jobs)),
+            answers=count("all", jobs),
+            per_day=per_day("recent", jobs),
             expected_finish=(now + pd.Timedelta(days=left)).date() if 0 < left < HORIZON else None,
             agreement=float(sum(a * n for a, n in agreed) / sum(n for _, n in agreed)) if agreed else None,
         )

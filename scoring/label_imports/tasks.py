@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -13,7 +14,6 @@ from annotations.errors import BadInput
 from annotations.imports import uploads
 from annotations.models import Activity, Channel, Medium, Task, Upload
 from annotations.readings.notes import listed
-from annotations.readings.types import Undecided
 from annotations.tabular import NotATable, find_sources, open_tables
 from scoring.label_imports import store
 from scoring.label_imports.label_studio import read_tasks
@@ -43,25 +43,11 @@ class Incoming:
     placed: Placed
 
 
-def request_preview(upload: Upload) -> Task:
-    upload.confirmed = False
-    return uploads.start(upload, make_preview, f"Read {upload.name}")
-
-
-def request_import(upload: Upload) -> Task:
-    upload.confirmed = True
-    return uploads.start(upload, run_import, f"Import {upload.name}", group=f"import {upload.project_id}")
-
-
 def make_preview(task: Task, upload_id: str) -> None:
-    mine = Upload.objects.filter(pk=upload_id, task=task)
-    if not (upload := mine.first()):
-        return
-    try:
-        incoming = _read(upload, task.report)
-    except Undecided as question:
-        mine.update(preview={"question": str(question), "option": question.option, "choices": dict(question.choices)})
-        return
+    uploads.keep_preview(task, upload_id, lambda upload: _preview(upload, _read(upload, task.report)))
+
+
+def _preview(upload: Upload, incoming: Incoming) -> dict[str, Any]:
     target, placed, statements = incoming.target, incoming.placed, incoming.statements
     counts = store.plan_gold(target, placed)[1] if _as_gold(upload) else store.plan_judgments(target, placed).counts
     labels = statements.labels.most_common(50)
@@ -71,7 +57,7 @@ def make_preview(task: Task, upload_id: str) -> None:
         "days": len({unit for unit, _ in placed.answers}),
         "workers": len({worker for _, worker in placed.answers}),
     }
-    mine.update(preview=preview | _outcome(upload, incoming, counts))
+    return preview | _outcome(upload, incoming, counts)
 
 
 def run_import(task: Task, upload_id: str) -> None:
@@ -98,6 +84,10 @@ def run_import(task: Task, upload_id: str) -> None:
             job, counts = store.store_judgments(activity, target, plan, f"Labels from {upload.name}"[:200]), plan.counts
         upload.result = _outcome(upload, incoming, counts) | {"job": job and job.pk}
         upload.save(update_fields=["result"])
+
+
+request_preview = partial(uploads.request_preview, make_preview)
+request_import = partial(uploads.request_import, run_import)
 
 
 def summary(outcome: Mapping[str, Any]) -> list[str]:

@@ -73,7 +73,8 @@ def require(job: Job, coaching: Coaching | None) -> None:
         job.enrolments.update(admitted=False)
         passed = coaching.learners.filter(passed=True).values("worker")
         for worker in job.project.workers.filter(Q(pk__in=passed) | ~Q(role=Role.ANNOTATOR)):
-            jobs.admit(job, worker)
+            if worker.only_job_id in (None, job.pk):
+                jobs.admit(job, worker)
 
 
 @transaction.atomic
@@ -85,7 +86,8 @@ def let_through(coaching: Coaching, worker: Worker, by: Worker | None = None) ->
         fields["waiver"] = Activity.objects.create(project=by.project, verb="waive coaching", agent=by, inputs=inputs)
     Learner.objects.update_or_create(coaching=coaching, worker=worker, defaults=fields)
     for requirement in coaching.requirements.select_related("job"):
-        jobs.admit(requirement.job, worker)
+        if worker.only_job_id in (None, requirement.job_id):
+            jobs.admit(requirement.job, worker)
 
 
 def _check_units(by: Worker, template: Template, units: Sequence[Unit]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from annotations import jobs
 from annotations.dispatch import lock
@@ -41,6 +42,11 @@ class Position:
     def can_go_on(self) -> bool:
         stuck = self.practice is not None and self.practice.state == "out of tries"
         return self.place in ("invited", *PHASES) and not stuck
+
+
+def open_to(worker: Worker) -> QuerySet[Study]:
+    """Someone who came from an outside platform for one job is in no study."""
+    return Study.objects.none() if worker.only_job_id else worker.project.studies.order_by("pk")
 
 
 def phases_of(study: Study) -> list[str]:

@@ -6,11 +6,12 @@ from functools import cache
 from typing import Any, Literal
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 
 from annotations import jobs
 from annotations.dispatch import lock
 from annotations.errors import Conflict
-from annotations.models import Worker
+from annotations.models import Job, Worker
 from scoring.models import Coaching, Learner
 from scoring.studies import coaching as coachings
 from scoring.studies.marking import practice_scores
@@ -33,6 +34,19 @@ class Practice:
     @property
     def best(self) -> int | None:
         return max(self.percents, default=None)
+
+
+def open_to(worker: Worker) -> QuerySet[Coaching]:
+    """A study's coaching is reached through the study, when its turn has come."""
+    found = worker.project.coachings.filter(study=None).order_by("pk")
+    return found.filter(requirements__job=worker.only_job_id) if worker.only_job_id else found
+
+
+def own_jobs(worker: Worker) -> QuerySet[Job]:
+    """The ordinary jobs that the worker may do, now or after coaching."""
+    theirs = Q(pk=worker.only_job_id) if worker.only_job_id else Q(for_members=True)
+    reachable = Q(pk__in=jobs.offered_to(worker)) | Q(theirs, requirement__isnull=False)
+    return worker.project.jobs.filter(reachable, phase=False).order_by("pk")
 
 
 def practices(coaching: Coaching, workers: Sequence[Worker]) -> dict[int, Practice]:

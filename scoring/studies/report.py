@@ -70,7 +70,9 @@ def survey_counts(study: Study, rows: list[dict[str, Any]]) -> list[dict[str, An
 
 
 def _annotators_and(owner: Study | Coaching, others: Q) -> list[Worker]:
-    return list(owner.project.workers.filter(Q(role=Role.ANNOTATOR, user__isnull=False) | others).order_by("pk"))
+    return list(
+        owner.project.workers.filter(Q(role=Role.ANNOTATOR, user__isnull=False, only_job=None) | others).order_by("pk")
+    )
 
 
 def _who(worker: Worker) -> dict[str, Any]:

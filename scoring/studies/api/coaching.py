@@ -70,8 +70,8 @@ class Coachings(
     roles = {"mine": Role.ANNOTATOR, "proceed": Role.ANNOTATOR}
 
     def get_queryset(self) -> QuerySet[Coaching]:
-        # A study's coaching is reached through the study, when its turn has come.
-        return super().get_queryset().filter(**{"study": None} if self.action in self.roles else {})
+        learning = self.action in self.roles and hasattr(self, "member")
+        return practice.open_to(self.member) if learning else super().get_queryset()
 
     @extend_schema(request=NewCoachingSerializer, responses={201: CoachingSerializer})
     def create(self, request: Request, **ids: int) -> Response:

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils.text import capfirst
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
@@ -148,6 +149,10 @@ class Studies(
     queryset = Study.objects.select_related("survey__template", "coaching").order_by("pk")
     serializer_class = StudySerializer
     roles = dict.fromkeys(["offered", "consent", "proceed"], Role.ANNOTATOR)
+
+    def get_queryset(self) -> QuerySet[Study]:
+        taking_part = self.action in self.roles and hasattr(self, "member")
+        return participation.open_to(self.member) if taking_part else super().get_queryset()
 
     @extend_schema(request=NewStudySerializer, responses={201: StudySerializer})
     def create(self, request: Request, **ids: int) -> Response:

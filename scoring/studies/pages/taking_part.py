@@ -15,7 +15,7 @@ from annotations.presentation import markdown
 from scoring.models import Coaching, Requirement, Study
 from scoring.studies import participation
 from scoring.studies.lessons import lessons
-from scoring.studies.practice import Practice, practice_of, record
+from scoring.studies.practice import Practice, open_to, own_jobs, practice_of, record
 from scoring.studies.setup import job_ids
 
 
@@ -25,16 +25,16 @@ def start(request: HttpRequest, member: Worker) -> HttpResponse:
     project = member.project
     if member.is_stopped:
         return redirect("my-work", project.pk)
-    for study in project.studies.filter(state=Job.State.OPEN).select_related("coaching").order_by("pk"):
+    for study in participation.open_to(member).filter(state=Job.State.OPEN).select_related("coaching"):
         position = participation.position_of(study, member)
         asked = study.asks_everyone and not member.can_review
         if position.can_go_on and (asked or position.place != "invited"):
             return _to_study(study, position)
-    for job in project.jobs.filter(state=Job.State.OPEN, phase=False).order_by("pk"):
+    for job in own_jobs(member).filter(state=Job.State.OPEN):
         if barrier := _barrier(job, member):
             if barrier[1].state != "out of tries":
                 return _to_coaching(*barrier)
-        elif jobs.offered_to(member).filter(pk=job.pk).exists() and next_turn(job, member).assignment:
+        elif next_turn(job, member).assignment:
             return redirect("work", project.pk, job.pk)
     return redirect(reverse("my-work", args=[project.pk], query={"nothing": 1}))
 
@@ -43,11 +43,11 @@ def start(request: HttpRequest, member: Worker) -> HttpResponse:
 def onward(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
     """Where to go from a gated job that one has finished, or has yet to be admitted to."""
     job = get_object_or_404(member.project.jobs, pk=pk)
-    if study := next((study for study in member.project.studies.all() if job.pk in job_ids(study)), None):
+    if study := next((study for study in participation.open_to(member) if job.pk in job_ids(study)), None):
         return redirect("take-part", job.project_id, study.pk)
     if coaching := Coaching.objects.filter(tries__job=job).first():
         return redirect("learn", job.project_id, coaching.pk)
-    if barrier := _barrier(job, member):
+    if own_jobs(member).filter(pk=pk).exists() and (barrier := _barrier(job, member)):
         return _to_coaching(*barrier)
     if jobs.offered_to(member).filter(pk=job.pk).exists():
         return redirect("work", job.project_id, job.pk)
@@ -56,7 +56,7 @@ def onward(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
 
 @project_page(Role.ANNOTATOR)
 def take_part(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
-    study = get_object_or_404(member.project.studies, pk=pk)
+    study = get_object_or_404(participation.open_to(member), pk=pk)
     position = participation.arrive(study, member)
     if position.job and "go" in request.GET:
         return _to_study(study, position)
@@ -80,7 +80,7 @@ def take_part(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
 
 @project_page(Role.ANNOTATOR)
 def learn(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
-    coaching = get_object_or_404(member.project.coachings, pk=pk, study=None)
+    coaching = get_object_or_404(open_to(member), pk=pk)
     practice = practice_of(coaching, member)
     record(coaching, member, practice)
     if practice.state == "practising" and "go" in request.GET:

@@ -187,6 +187,7 @@ def test_a_file_with_a_column_for_each_half_hour_is_turned_round(read_files):
         (["time,kettle", "0,5", "1,6"], {}, "'0' in column 'time' is no date"),
         (CLEAN[:1], {}, "no rows of readings"),
         (["date,kettle", "2021-05-14,5"], {}, "no times of day"),
+        (table(row=lambda t, w: f"201٣-11-04 {t:%H:%M},{w}"), {}, "is no date and time"),
         (table("time,voltage"), {}, "voltage: Not a power reading"),
         ([CLEAN[0], *(f"2021-05-{day} 00:00,5" for day in range(10, 20))], {}, "24 hours apart"),
         ([*CLEAN, "2099-01-01 00:00,5"], {}, "from 2021 to 2099"),

@@ -9,6 +9,7 @@ from annotations import standing
 from annotations.models import Judgment, Role
 from scoring.models import Study
 from scoring.models.runs import _read
+from scoring.runs.pace import refresh_pace
 from tests.crew import Crew
 from tests.lab import Lab
 
@@ -103,6 +104,17 @@ def test_pace_and_expected_finish(lab):
         "benchmarks": 0,
     }
     assert [day["ordinary"] for day in overview["days"][1:3]] == [0, 0]
+
+
+def test_jobs_that_follow_each_other_do_not_add_up_to_a_higher_pace(lab):
+    worker = lab.member("ann")
+    for unit, days in zip(lab.days(2), (4, 0), strict=True):
+        judgment = lab.answer(lab.job([unit]), worker, unit, [])
+        Judgment.objects.filter(pk=judgment.pk).update(created=timezone.now() - dt.timedelta(days=days))
+    refresh_pace(lab.project)
+    overview = board(lab, "overview")
+    paces = [each["per_day"] for each in (overview["total"], *overview["jobs"])]
+    assert paces == pytest.approx([0.5, 0.25, 1], rel=0.01)
 
 
 def test_the_online_score_per_difficulty_and_remembering_factor(lab):

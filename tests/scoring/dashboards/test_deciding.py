@@ -35,6 +35,10 @@ def test_an_admin_works_through_the_queue_and_changes_the_policy(lab, visit):
     crew.worker("weak", *[[[600, 622]]] * 5, run=False)
     for name in ("spam one", "spam two"):
         crew.worker(name, "-----", run=False)
+    (plain,) = lab.days(1, name="Fridge")
+    job = lab.job([plain], mix_benchmarks=False)
+    for name, answer in {"best": crew.right, "weak": crew.wrong}.items():
+        lab.answer(job, lab.project.workers.get(name=name), plain, answer)
     lab.run_tasks()
 
     def standings():
@@ -81,6 +85,10 @@ def test_an_admin_works_through_the_queue_and_changes_the_policy(lab, visit):
     press("Preview the defaults", "link")
     press("Save")
     expect(page.get_by_label("Minimum evidence")).to_have_value("5")
+
+    page.goto(lab.url("benchmarks/"))
+    press("Mark these as benchmarks")
+    assert plain.benchmarks.exists()
 
     page.set_viewport_size({"width": 390, "height": 800})
     page.goto(lab.url(f"workers/{lab.project.workers.get(name='weak').pk}/"))

@@ -130,3 +130,16 @@ def test_a_unit_is_in_both_rounds_and_practice_only_on_purpose(lab, units, set_u
 def test_the_benchmarks_of_a_study_cannot_be_shown_by_other_coaching(lab, units, set_up):
     set_up()
     assert "its gold cannot be shown" in coach(lab, units[:1]).json()["detail"]
+
+
+def test_someone_who_came_for_one_job_gets_its_coaching_and_no_study(lab, required, set_up):
+    (job, coaching), visitor = required, lab.member("visitor")
+    study = set_up(first_round=False, second_round=False, practice=[]).json()
+    visitor.only_job = job
+    visitor.save()
+    assert (
+        lab.api(visitor).post(lab.api_url(f"studies/{study['id']}/consent/"), {"answer": "agreed"}).status_code == 404
+    )
+    assert lab.client(visitor).get(lab.url(f"jobs/{job.pk}/work/"), follow=True).context["coaching"].pk == coaching
+    practise(lab, coaching, visitor, RIGHT)
+    assert start(lab, visitor) == f"jobs/{job.pk}/work/"

@@ -1,20 +1,29 @@
 import { el, oncePerFrame, write } from "../../workbench/dom";
+import { clamp } from "../../workbench/ranges";
 import { dateName } from "./clock";
 import { reading } from "./power";
 import type { View } from "./view";
 
-/** A band over the minute under the pointer, in an element that spans the view. */
-export function crosshair(view: View): HTMLElement {
-  const band = el("div", { className: "crosshair", hidden: true });
-  const place = () => {
-    const { pointed, from, to, span } = view;
-    band.hidden = pointed === null || pointed + 1 <= from || pointed >= to;
-    if (band.hidden) return;
-    band.style.left = `${(100 * (Math.max(pointed!, from) - from)) / span}%`;
-    band.style.width = `${(100 * (Math.min(pointed! + 1, to) - Math.max(pointed!, from))) / span}%`;
+/** An element that is placed by the minute under the pointer, and hidden while there is none in view. */
+function follower(view: View, className: string, place: (element: HTMLElement, minute: number) => void): HTMLElement {
+  const element = el("div", { className, hidden: true });
+  const follow = () => {
+    const { pointed, from, to } = view;
+    element.hidden = pointed === null || pointed + 1 <= from || pointed >= to;
+    if (!element.hidden) place(element, pointed!);
   };
-  view.on(["frame", "pointer"], oncePerFrame(place));
-  return band;
+  view.on(["frame", "pointer"], oncePerFrame(follow));
+  return element;
+}
+
+const percent = (view: View, minute: number) => (100 * (clamp(minute, view.from, view.to) - view.from)) / view.span;
+
+/** A band over that minute, in an element that spans the view. */
+export function crosshair(view: View): HTMLElement {
+  return follower(view, "crosshair", ({ style }, minute) => {
+    style.left = `${percent(view, minute)}%`;
+    style.width = `${percent(view, minute + 1) - percent(view, minute)}%`;
+  });
 }
 
 export function describeMinute(view: View, minute: number): string {
@@ -23,18 +32,11 @@ export function describeMinute(view: View, minute: number): string {
   return `${view.clock.exactTime(minute)} · ${reading(view.day.watts[minute])}${other}`;
 }
 
-/** The time and the watts of that minute, in a label that follows it. */
+/** The time and the watts of that minute. */
 export function readout(view: View): HTMLElement {
-  const label = el("div", { className: "readout", hidden: true });
-  const place = () => {
-    const { pointed, from, to, span } = view;
-    label.hidden = pointed === null || pointed + 1 <= from || pointed >= to;
-    if (label.hidden) return;
-    const share = Math.min(Math.max((100 * (pointed! + 0.5 - from)) / span, 0), 100);
-    write(label, describeMinute(view, pointed!));
-    label.style.left = `${share}%`;
-    label.style.translate = `${-share}%`;
-  };
-  view.on(["frame", "pointer"], oncePerFrame(place));
-  return label;
+  return follower(view, "readout", (label, minute) => {
+    const share = percent(view, minute + 0.5);
+    write(label, describeMinute(view, minute));
+    Object.assign(label.style, { left: `${share}%`, translate: `${-share}%` });
+  });
 }
