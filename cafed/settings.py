@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import environ
 from csp.constants import NONE, SELF
+from django.conf import global_settings
 
 from cafed.data_folder import data_folder, secret_key
 
@@ -122,6 +123,11 @@ WHITENOISE_USE_FINDERS = True
 WHITENOISE_IMMUTABLE_FILE_TEST = r"-[0-9A-Z]{8}\.js$"
 
 MEDIA_ROOT = DATA_DIR / "media"
+if S3_BUCKET := env.str("CAFED_S3_BUCKET", ""):
+    # The address of the service and the keys come from the AWS_ variables, which boto3 reads.
+    STORAGES = global_settings.STORAGES | {
+        "default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": {"bucket_name": S3_BUCKET}}
+    }
 FILE_UPLOAD_TEMP_DIR = Path(DATA_DIR, "incoming")
 FILE_UPLOAD_TEMP_DIR.mkdir(exist_ok=True)
 MAX_UPLOAD_BYTES = env.int("CAFED_MAX_UPLOAD_MB", 8192) * 2**20

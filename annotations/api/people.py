@@ -11,7 +11,7 @@ from annotations import membership, standing
 from annotations.api.base import InProject, ProjectViewSet, link
 from annotations.models import Decision, Invitation, Role, Standing, Worker
 
-CHOOSE = {"empty": "Choose at least one."}
+CHOOSE: dict[str, Any] = {"empty": "Choose at least one."}
 
 
 class InvitationSerializer(serializers.ModelSerializer):
