@@ -2,13 +2,13 @@
 
 import datetime as dt
 import uuid
-from itertools import chain, islice
 
 import numpy as np
 import orjson
 from django.db import connection, transaction
 
 from annotations import benchmarks, jobs, membership
+from annotations.bulk import insert_rows
 from annotations.curve_template import QUESTION, curve_template
 from annotations.models import Activity, Channel, Judgment, Role, Unit, User, Worker
 from annotations.slots import recount
@@ -84,8 +84,4 @@ def _insert(example, columns):
     fields = [field for field in example._meta.concrete_fields if not field.primary_key and field.column not in columns]
     same = tuple(field.get_db_prep_save(getattr(example, field.attname), connection) for field in fields)
     names = [*columns, *(field.column for field in fields)]
-    head = f"INSERT INTO {example._meta.db_table} ({', '.join(map(connection.ops.quote_name, names))}) VALUES "
-    rows = (row + same for row in zip(*columns.values(), strict=True))
-    with connection.cursor() as cursor:
-        while batch := list(islice(rows, 500)):
-            cursor.execute(head + ",".join([f"({','.join(['%s'] * len(names))})"] * len(batch)), [*chain(*batch)])
+    insert_rows(example._meta.db_table, names, (row + same for row in zip(*columns.values(), strict=True)))

@@ -8,6 +8,8 @@ from tempfile import NamedTemporaryFile
 
 import platformdirs
 
+KEY_FILE = "secret-key"
+
 
 def data_folder() -> Path:
     folder = Path(os.environ.get("CAFED_DATA_DIR") or platformdirs.user_data_path("cafed")).expanduser().resolve()
@@ -16,7 +18,7 @@ def data_folder() -> Path:
 
 
 def secret_key(folder: Path) -> str:
-    path = folder / "secret-key"
+    path = folder / KEY_FILE
     if not path.exists():
         # Linking is atomic, so processes that start together end up with the same key.
         with NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import URLPattern, reverse
 from rest_framework import routers, serializers, viewsets
+from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 
 from annotations.access import member_of
@@ -39,6 +40,13 @@ class ProjectViewSet(viewsets.GenericViewSet):
         checked = serializer(data=self.request.data, context=self.get_serializer_context(), **options)
         checked.is_valid(raise_exception=True)
         return checked.validated_data
+
+
+class AnyAccepted(DefaultContentNegotiation):
+    """A client that asks for text/csv or an image gets the file, and not a complaint that this API speaks JSON."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
+        return renderers[0], renderers[0].media_type
 
 
 class InProject(serializers.PrimaryKeyRelatedField):

@@ -79,4 +79,5 @@ def _read(upload: Upload, progress: Callable[[float], None]) -> Reading:
         logged=chosen.get("logged") or None,
         units={channel["key"]: channel["unit"] for channel in chosen.get("channels", []) if channel.get("unit")},
     )
-    return readings.read(uploads.stored_paths(upload), options, progress)
+    with uploads.stored_paths(upload) as paths:
+        return readings.read(paths, options, progress)

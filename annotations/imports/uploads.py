@@ -1,7 +1,7 @@
 """Receives files of any content and keeps them in the project's storage."""
 
-import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -10,6 +10,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
 
+from annotations import storage
 from annotations.errors import BadInput, Conflict
 from annotations.models import Task, Upload, Worker
 from annotations.readings.types import Undecided
@@ -35,9 +36,9 @@ def receive(member: Worker, files: Sequence[File], paths: Sequence[str] = (), **
     upload.files = [{"path": name, "size": file.size} for name, file in zip(names, files, strict=True)]
     try:
         for name, file in zip(names, files, strict=True):
-            default_storage.save(f"uploads/{upload.pk}/{name}", file)
+            default_storage.save(f"{folder(upload)}/{name}", file)
     except OSError as error:
-        shutil.rmtree(folder(upload), ignore_errors=True)
+        storage.delete_folder(folder(upload))
         raise BadInput(f"The files could not be stored: {error.strerror}.") from error
     return upload
 
@@ -54,15 +55,18 @@ def _name_for(paths: Sequence[str]) -> str:
     return (tops[0] if len(tops) == 1 else f"{tops[0]} and {len(tops) - 1} more")[:200]
 
 
-def folder(upload: Upload) -> Path:
-    return Path(default_storage.path(f"uploads/{upload.pk}"))
+def folder(upload: Upload) -> str:
+    return f"uploads/{upload.pk}"
 
 
-def stored_paths(upload: Upload) -> list[Path]:
+@contextmanager
+def stored_paths(upload: Upload) -> Iterator[list[Path]]:
     """The files and folders as they were given. A command's files are read where they lie."""
     if local := [Path(file["local"]) for file in upload.files if "local" in file]:
-        return local
-    return sorted(folder(upload).iterdir())
+        yield local
+    else:
+        with storage.local_folder(folder(upload)) as files:
+            yield sorted(files.iterdir())
 
 
 def request_preview(make_preview: Callable[..., None], upload: Upload) -> Task:
@@ -103,7 +107,7 @@ def discard(upload: Upload) -> None:
         raise Conflict("Units come from these files, so they are kept.")
     files = folder(upload)
     upload.delete()
-    transaction.on_commit(lambda: shutil.rmtree(files, ignore_errors=True))
+    transaction.on_commit(lambda: storage.delete_folder(files))
 
 
 def _safe(path: str) -> str:

@@ -3,16 +3,18 @@
 The files can hold workers' addresses, so they are deleted once they have been imported.
 """
 
-import shutil
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import timedelta
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from django.utils import timezone
 
+from annotations import storage
 from annotations.answer_files import Results, load_results
 from annotations.answer_files.tables import open_all
 from annotations.errors import BadInput, Conflict
@@ -41,13 +43,18 @@ def expire(task: Task, upload_id: str) -> None:
 
 
 def make_preview(task: Task, upload_id: str) -> None:
-    uploads.keep_preview(task, upload_id, _preview)
+    def describe(upload: Upload) -> dict[str, Any]:
+        with uploads.stored_paths(upload) as paths:
+            return _preview(upload, paths)
+
+    uploads.keep_preview(task, upload_id, describe)
 
 
 def run_import(task: Task, upload_id: str) -> None:
     upload = Upload.objects.filter(pk=upload_id, task=task).first()
     if upload and upload.result is None:
-        incoming = prepare(_load(upload), upload.options)
+        with uploads.stored_paths(upload) as paths:
+            incoming = prepare(_load(upload, paths), upload.options)
         found = match(upload.project, incoming)
         job = found.job
         if not found.known.all():
@@ -63,7 +70,7 @@ def run_import(task: Task, upload_id: str) -> None:
         upload.result = _counts(incoming, found) | {"job": job and job.pk}
         upload.save(update_fields=["result"])
     if upload:
-        shutil.rmtree(uploads.folder(upload), ignore_errors=True)
+        storage.delete_folder(uploads.folder(upload))
         Task.objects.filter(group=f"expire {upload_id}", state=Task.State.WAITING).delete()
 
 
@@ -78,8 +85,8 @@ def summary(counts: dict[str, Any]) -> list[str]:
     return [*lines, f"The files hold {counts['units']:,} units and {counts['workers']:,} workers."]
 
 
-def _load(upload: Upload) -> Results:
-    return load_results(uploads.stored_paths(upload), columns_of(upload.options), every_column=True)
+def _load(upload: Upload, paths: Sequence[Path]) -> Results:
+    return load_results(paths, columns_of(upload.options), every_column=True)
 
 
 def _counts(incoming: Incoming, found: Match) -> dict[str, Any]:
@@ -96,12 +103,12 @@ def _counts(incoming: Incoming, found: Match) -> dict[str, Any]:
     }
 
 
-def _preview(upload: Upload) -> dict[str, Any]:
+def _preview(upload: Upload, paths: Sequence[Path]) -> dict[str, Any]:
     """Where the files cannot be read as the options stand, `question` says why, beside the columns to choose from."""
-    first = next(open_all(uploads.stored_paths(upload), []), None)
+    first = next(open_all(paths, []), None)
     preview: dict[str, Any] = {"columns": list(dict.fromkeys(first.header if first else [])), "proposed": {}}
     try:
-        results = _load(upload)
+        results = _load(upload, paths)
         results.answer = next(iter(results.answer_columns()), None)
         preview["layout"], preview["answer_columns"] = results.layout.name, results.answer_columns()
         preview["proposed"] = {"unit": results.unit, "worker": results.worker, "answer": results.answer}

@@ -1,11 +1,11 @@
 """Steps that work on units which are in the project already. Each takes the units that a filter selects."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from django.db.models import QuerySet
 from PIL import Image
 
+from annotations import storage
 from annotations.models import Unit
 from annotations.selection import select_units
 from crowdtruth.ingest import footage, language, passages, recognition
@@ -46,8 +46,8 @@ def find_entities(store: Store, filter: str) -> None:
 
 def find_keyframes(store: Store, filter: str, scene_change: float) -> None:
     for [unit] in _batches(store, select_units(store.project, filter).filter(form="segment"), 1):
-        with store.attempt(unit.name):
-            store.add(footage.keyframes(Path(unit.file.path), unit.name, scene_change, unit.pk))
+        with store.attempt(unit.name), storage.local_file(unit.file.name) as video:
+            store.add(footage.keyframes(video, unit.name, scene_change, unit.pk))
 
 
 def find_objects(store: Store, filter: str, confidence: float) -> None:
@@ -77,7 +77,8 @@ def classify(store: Store, filter: str, name: str, yes: Sequence[int], no: Seque
 
 
 def _picture(unit: Unit) -> Image.Image:
-    return Image.open(unit.file.path)
+    with unit.file.open() as file:
+        return Image.open(file).copy()
 
 
 def _plain_texts(store: Store, filter: str) -> QuerySet[Unit]:

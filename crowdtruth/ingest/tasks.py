@@ -52,7 +52,8 @@ def run_step(task: Task, ingest_id: int) -> None:
 def add_upload(store: Store, scene_change: float, **options: str) -> None:
     upload = store.activity.ingest.upload
     assert upload
-    add_files(store, uploads.stored_paths(upload), Options(**options), scene_change)
+    with uploads.stored_paths(upload) as paths:
+        add_files(store, paths, Options(**options), scene_change)
 
 
 def offer_templates(activity: Activity) -> None:

@@ -1,8 +1,8 @@
 from dataclasses import asdict
 from typing import Any
 
-from django.core.files.storage import default_storage
-from django.http import FileResponse, Http404, StreamingHttpResponse
+from django.http import Http404, StreamingHttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -11,7 +11,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotations import storage
 from annotations.api.base import ProjectViewSet, link
+from annotations.imports import uploads
 from annotations.models import Activity, Judgment, Project, Upload
 from crowdtruth.provenance import lineage
 from crowdtruth.provenance.document import Document
@@ -66,13 +68,9 @@ class Files(ProjectViewSet):
     lookup_value_converter = "uuid"
 
     @extend_schema(parameters=[WhichFileSerializer], responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
-    def retrieve(self, request: Request, **ids: Any) -> FileResponse:
+    def retrieve(self, request: Request, **ids: Any) -> HttpResponseBase:
         which, upload = WhichFileSerializer(data=request.query_params), self.get_object()
         which.is_valid(raise_exception=True)
         for file in upload.files[which.validated_data["number"] :][:1]:
-            if default_storage.exists(path := f"uploads/{upload.pk}/{file['path']}"):
-                # As a download of no particular type, so that an uploaded page or SVG never runs here.
-                return FileResponse(
-                    default_storage.open(path), as_attachment=True, content_type="application/octet-stream"
-                )
-        raise Http404("That file is not kept here.")
+            return storage.download(request, f"{uploads.folder(upload)}/{file['path']}")
+        raise Http404("The upload has no file of that number.")

@@ -1,16 +1,18 @@
 from typing import Any
 
-from django.http import FileResponse, HttpResponse
+from django.core.files.storage import default_storage
+from django.http import HttpResponse
+from django.http.response import HttpResponseBase
 from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
-from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.api.base import InProject, ProjectViewSet
+from annotations import storage
+from annotations.api.base import AnyAccepted, InProject, ProjectViewSet
 from annotations.errors import Conflict
 from annotations.models import Job
 from scoring.exports import making
@@ -52,16 +54,6 @@ class ExportSerializer(serializers.ModelSerializer):
         fields = ["id", "name", "state", "progress", "error", "job", "options", "rows", "size", "card", "created"]
 
 
-class AnyAccepted(BaseContentNegotiation):
-    """A client that asks for text/csv gets the file, and not a complaint that this API speaks JSON."""
-
-    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
-        return renderers[0], renderers[0].media_type
-
-    def select_parser(self, request: Request, parsers: Any) -> Any:
-        return parsers[0]
-
-
 class Exports(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ProjectViewSet):
     """Ask for an export, poll until `state` is `ready`, and fetch its `file` and its data `card`."""
 
@@ -76,9 +68,8 @@ class Exports(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyMo
 
     @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
     @action(["GET"], detail=True, content_negotiation_class=AnyAccepted)
-    def file(self, request: Request, **ids: Any) -> FileResponse:
-        export = self._ready()
-        return FileResponse(export.path.open("rb"), as_attachment=True, filename=export.name)
+    def file(self, request: Request, **ids: Any) -> HttpResponseBase:
+        return storage.download(request, self._ready().path)
 
     @extend_schema(responses={(200, "text/plain"): OpenApiTypes.STR})
     @action(["GET"], detail=True, content_negotiation_class=AnyAccepted)
@@ -94,6 +85,6 @@ class Exports(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyMo
         export = self.get_object()
         if export.state != "ready":
             raise Conflict("This export has failed." if export.state == "failed" else "This export is not ready yet.")
-        if not export.path.exists():
+        if not default_storage.exists(export.path):
             raise Conflict("The file is no longer on the server. Make the export again.")
         return export

@@ -1,14 +1,18 @@
 """Makes an export. The page and the API do so in a task, into the project's storage; the command does so directly."""
 
-import shutil
 from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
 from typing import IO, Any
 
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import TemporaryUploadedFile
 from django.db import transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.text import slugify
 
+from annotations import storage
 from annotations.errors import Refusal
 from annotations.models import Activity, Job, Project, Task, Worker
 from annotations.tasks import enqueue, run_group
@@ -65,18 +69,20 @@ def run_export(task: Task, export_id: str) -> None:
         return
     selection = Selection(export.project, job=export.job, progress=task.report, **export.activity.parameters)
     try:
-        export.path.parent.mkdir(parents=True, exist_ok=True)
-        with export.path.open("wb") as out:
-            rows, card = write(selection, out)
-        kept = mine.update(rows=rows, size=export.path.stat().st_size, card=card)
+        with closing(TemporaryUploadedFile(export.name, None, None, None)) as draft:  # Saving it only moves it.
+            path = Path(draft.temporary_file_path())
+            with path.open("wb") as out:
+                rows, card = write(selection, out)
+            size = path.stat().st_size
+            storage.delete_folder(export.folder)  # What a killed attempt left.
+            default_storage.save(export.path, draft)
     except OSError as error:
-        shutil.rmtree(export.path.parent, ignore_errors=True)
         raise Refusal(f"The file could not be written: {error.strerror or error}.") from error
-    if not kept:
-        shutil.rmtree(export.path.parent, ignore_errors=True)
+    if not mine.update(rows=rows, size=size, card=card):
+        storage.delete_folder(export.folder)
 
 
 def discard(export: Export) -> None:
-    folder = export.path.parent
+    folder = export.folder
     export.delete()
-    transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
+    transaction.on_commit(lambda: storage.delete_folder(folder))

@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from django.db import transaction
@@ -122,7 +123,8 @@ def _target(upload: Upload) -> store.Target:
 
 def _read(upload: Upload, progress: Callable[[float], None]) -> Incoming:
     target, options = _target(upload), upload.options
-    statements = _statements(upload, target.question, progress)
+    with uploads.stored_paths(upload) as paths:
+        statements = _statements(paths, options, target.question, progress)
     known = {channel.pk: channel for channel in upload.project.channels.all()}
     chosen = {each["name"]: each.get("channel") for each in options.get("series", [])}
     channels: dict[str, Channel | None] = {}
@@ -148,9 +150,9 @@ def _read(upload: Upload, progress: Callable[[float], None]) -> Incoming:
     return Incoming(target, statements, channels, placed)
 
 
-def _statements(upload: Upload, question: str, progress: Callable[[float], None]) -> Statements:
-    statements, refusals = Statements(upload.options), []
-    sources = find_sources(uploads.stored_paths(upload))
+def _statements(paths: Sequence[Path], options: dict, question: str, progress: Callable[[float], None]) -> Statements:
+    statements, refusals = Statements(options), []
+    sources = find_sources(paths)
 
     def report(share: float) -> None:
         progress((sources.index(source) + share) / len(sources))

@@ -1,7 +1,5 @@
 import uuid
-from pathlib import Path
 
-from django.core.files.storage import default_storage
 from django.db import models
 
 from annotations.models import Activity, Job, Project, Task
@@ -21,8 +19,13 @@ class Export(models.Model):
     activity = models.ForeignKey(Activity, models.RESTRICT)
 
     @property
-    def path(self) -> Path:
-        return Path(default_storage.path(f"exports/{self.pk}/{self.name}"))
+    def folder(self) -> str:
+        return f"exports/{self.pk}"
+
+    @property
+    def path(self) -> str:
+        """In the storage."""
+        return f"{self.folder}/{self.name}"
 
     @property
     def state(self) -> str:

@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.serializers import serialize
 
-from annotations import runner
+from annotations import runner, storage
 from annotations.imports import uploads
 from annotations.models import Activity, Job, Judgment, Role, Task, Template, Unit, Upload, Worker
 from annotations.tasks import retry
@@ -72,17 +72,17 @@ def test_addresses_and_places_are_in_neither_the_database_nor_the_files(lab):
     models = (Unit, Worker, Judgment, Activity, Upload, Task)
     stored = "".join(serialize("json", model.objects.all()) for model in models)
     assert [word for word in ("192.0.2", "Delft", "NLD", "ada@") if word in stored] == []
-    assert not uploads.folder(Upload.objects.get(pk=upload["id"])).exists()
+    assert not storage.names(uploads.folder(Upload.objects.get(pk=upload["id"])))
 
 
 def test_files_that_are_never_imported_are_deleted_after_a_day(lab, django_capture_on_commit_callbacks):
     upload = send(lab, EXPORT)
     folder = uploads.folder(Upload.objects.get())
-    assert folder.exists()
+    assert storage.names(folder)
     Upload.objects.update(created=datetime.now(UTC) - timedelta(hours=25))
     with django_capture_on_commit_callbacks(execute=True):
         tasks.expire(None, upload["id"])
-    assert not folder.exists()
+    assert not storage.names(folder)
     assert not Upload.objects.exists()
 
 

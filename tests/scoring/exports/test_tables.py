@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
+from django.core.files.storage import default_storage
 
 from annotations.errors import Refusal
 from annotations.models import Channel, Role, Unit
@@ -201,7 +202,7 @@ def test_old_exports_go_with_their_files(crowd, export, monkeypatch, django_capt
     old = Export.objects.get().path
     with django_capture_on_commit_callbacks(execute=True):
         export("workers")
-    assert (Export.objects.get().path.exists(), old.exists()) == (True, False)
+    assert (default_storage.exists(Export.objects.get().path), default_storage.exists(old)) == (True, False)
 
 
 def test_the_command_writes_the_same_file_and_its_card(crowd, export, cafed, tmp_path):
