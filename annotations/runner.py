@@ -49,6 +49,11 @@ def recover() -> None:
         _retry_later(task, "The process that ran this stopped without finishing.")
 
 
+def needing_an_admin(tasks: QuerySet[Task]) -> QuerySet[Task]:
+    """The failures that are not just a refusal of someone's file or request, which its own page explains."""
+    return tasks.filter(Q(merges=True) | Q(attempts__gte=MOST_ATTEMPTS), state=State.FAILED)
+
+
 def _run_one(tasks: QuerySet[Task]) -> bool:
     busy = Task.objects.filter(state=State.RUNNING).values("group")
     task = tasks.filter(state=State.WAITING).exclude(group__in=busy).order_by("pk").first()

@@ -46,7 +46,7 @@ def on_a_site(setup, shape):
         env = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")}
         env["CAFED_DATA_DIR"] = str(folder / "data")
         if setup == "full":
-            database, broker = stack.enter_context(services.postgres()), stack.enter_context(services.redis())
+            database, broker = (stack.enter_context(each()).url for each in (services.postgres, services.redis))
             env["DATABASE_URL"] = database
         step(env, "build", **SHAPES[shape])
         start = services.full_setup(folder, database, broker) if setup == "full" else services.embedded_setup(folder)

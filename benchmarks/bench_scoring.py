@@ -103,7 +103,7 @@ def on_a_site(setup):
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         env = os.environ | {"CAFED_DATA_DIR": str(folder / "data")}
         if setup == "full":
-            database, broker = stack.enter_context(services.postgres()), stack.enter_context(services.redis())
+            database, broker = (stack.enter_context(each()).url for each in (services.postgres, services.redis))
             env["DATABASE_URL"] = database
         step(env, "build", **SHAPES["15% on benchmarks"])
         first = step(env, "refresh")

@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import shutil
+import time
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -26,3 +28,11 @@ def secret_key(folder: Path) -> str:
             draft.flush()
             os.link(draft.name, path)
     return path.read_text()
+
+
+def clear_leftovers(folder: Path) -> None:
+    """Of a folder for temporary files: those that a killed process left behind, a day or more ago."""
+    for path in folder.iterdir():
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > 24 * 3600:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 import webbrowser
@@ -38,6 +39,7 @@ def serve(listener: socket.socket, announce: Callable[[str], str], open_browser:
     import waitress
     from django.conf import settings
 
+    from cafed import spooling
     from cafed.wsgi import application
 
     threading.Thread(target=_keep_runner, daemon=True).start()
@@ -47,7 +49,8 @@ def serve(listener: socket.socket, announce: Callable[[str], str], open_browser:
     if open_browser:
         threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    waitress.serve(
+    tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)  # The system's folder may be small, or in memory.
+    server = waitress.create_server(
         application,
         sockets=[listener],
         threads=8,
@@ -56,6 +59,8 @@ def serve(listener: socket.socket, announce: Callable[[str], str], open_browser:
         max_request_body_size=settings.MAX_UPLOAD_BYTES,
         clear_untrusted_proxy_headers=False,
     )
+    server.channel_class = spooling.Channel
+    server.run()
 
 
 def _keep_runner() -> None:

@@ -63,6 +63,7 @@ def no_route(request: HttpRequest) -> HttpResponse:
 
 api_docs = csp_update({"style-src": [SELF, UNSAFE_INLINE]})(SpectacularSwaggerSplitView.as_view(url_name="schema"))
 
+handler500 = "cafed.failures.server_error"
 urlpatterns = [
     path("api/v1/", include(([route for area in AREAS for route in area.routes], "api"))),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),

@@ -1,9 +1,11 @@
 import gc
 import sys
 
+from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.urls import get_resolver
 
+from cafed.data_folder import clear_leftovers
 from cafed.site import start_django
 
 if sys.platform != "win32":
@@ -14,6 +16,7 @@ if sys.platform != "win32":
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(10_240, hard % 2**63)), hard))
 
 start_django()
+clear_leftovers(settings.FILE_UPLOAD_TEMP_DIR)
 application = WSGIHandler()
 get_resolver().reverse_dict  # noqa: B018 (imports every view now, so that no request has to)
 gc.freeze()  # Or each full collection would walk through all that was imported, in the middle of a request.

@@ -101,24 +101,44 @@ def background_tasks(transactional_db):
 
 
 @pytest.fixture
-def postgres_url():
+def postgres():
     """An empty database on a server of the test's own."""
     from tests import services
 
     if not services.find_postgres():
         pytest.skip("PostgreSQL's initdb was not found")
-    with services.postgres() as url:
-        yield url
+    with services.postgres() as server:
+        yield server
 
 
 @pytest.fixture
-def redis_url():
+def redis():
     from tests import services
 
     if not shutil.which("redis-server"):
         pytest.skip("redis-server is not on PATH")
-    with services.redis() as url:
-        yield url
+    with services.redis() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    return postgres.url
+
+
+@pytest.fixture
+def redis_url(redis):
+    return redis.url
+
+
+@pytest.fixture
+def s3():
+    from tests import services
+
+    if not services.has_s3():
+        pytest.skip("rclone 1.65 or newer, which serves S3, is not on PATH")
+    with services.s3() as variables:
+        yield variables
 
 
 @pytest.hookimpl(wrapper=True)

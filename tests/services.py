@@ -44,20 +44,46 @@ def answers(url):
     return False
 
 
-@contextmanager
-def process(command, log, stop=signal.SIGTERM, **options):
-    """A process in a group of its own, which ends with the block."""
-    with Path(log).open("ab") as out:
-        started = subprocess.Popen(list(map(str, command)), stdout=out, stderr=out, start_new_session=True, **options)
-    try:
-        yield started
-    finally:
-        started.send_signal(stop)
+class Server:
+    """A process in a group of its own, which ends with the block. Within it, it can be stopped and started again."""
+
+    url = None
+
+    def __init__(self, command, log, ending=signal.SIGTERM, ready=lambda: True, **options):
+        self.command, self.log, self.ending, self.ready, self.options = command, Path(log), ending, ready, options
+
+    def start(self):
+        with self.log.open("ab") as out:
+            command = list(map(str, self.command))
+            self.process = subprocess.Popen(command, stdout=out, stderr=out, start_new_session=True, **self.options)
+        try:
+            wait_for(lambda: self.has_ended() or self.ready(), 600, self.command[0])
+            assert not self.has_ended(), self.log.read_text()[-3000:]
+        except BaseException:
+            self.stop()
+            raise
+        return self
+
+    def has_ended(self):
+        return self.process.poll() is not None
+
+    def stop(self, ending=None):
+        self.process.send_signal(ending or self.ending)
         with suppress(subprocess.TimeoutExpired):
-            started.wait(10)
+            self.process.wait(10)
         with suppress(ProcessLookupError, PermissionError):
-            os.killpg(started.pid, signal.SIGKILL)
-        started.wait()
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    __enter__ = start
+
+    def __exit__(self, *error):
+        self.stop()
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def find_postgres():
@@ -67,44 +93,49 @@ def find_postgres():
 
 
 @contextmanager
-def postgres():
-    """Yields the URL of an empty database."""
+def postgres(*arguments):
+    """A server whose `url` is that of an empty database."""
     programs, port = find_postgres(), free_port()
     with tempfile.TemporaryDirectory(prefix="cafed-postgres-") as folder:
         options = {"cwd": folder}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             shutil.chown(folder, "nobody")
             options["user"] = "nobody"
-        init = [
-            programs / "initdb",
-            "-D",
-            "data",
-            "-U",
-            "cafed",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "--no-locale",
-            "--no-sync",
-        ]
-        subprocess.run(init, check=True, stdout=subprocess.DEVNULL, **options)
-        start = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", folder]
-        with process(start, Path(folder, "log"), signal.SIGINT, **options):
-            ready = [programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(port), "-U", "cafed", "-d", "postgres"]
-            wait_for(lambda: subprocess.run(ready).returncode == 0, what="PostgreSQL")
-            yield f"postgres://cafed@127.0.0.1:{port}/postgres"
+        settings = ["-D", "data", "-U", "cafed", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
+        subprocess.run([programs / "initdb", *settings], check=True, stdout=subprocess.DEVNULL, **options)
+        start = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", folder, *arguments]
+        ask = [programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(port), "-U", "cafed", "-d", "postgres"]
+        log = Path(folder, "log")
+        with Server(start, log, signal.SIGINT, lambda: not subprocess.run(ask).returncode, **options) as server:
+            server.url = f"postgres://cafed@127.0.0.1:{port}/postgres"
+            yield server
 
 
 @contextmanager
-def redis(port=None):
-    """Yields its URL."""
-    port = port or free_port()
+def redis():
+    port = free_port()
     with tempfile.TemporaryDirectory(prefix="cafed-redis-") as folder:
-        log = Path(folder, "log")
-        with process(["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""], log, cwd=folder):
-            wait_for(lambda: "Ready to accept" in log.read_text(), what="Redis")
-            yield f"redis://127.0.0.1:{port}/0"
+        start = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""]
+        with Server(start, Path(folder, "log"), ready=lambda: listens(port), cwd=folder) as server:
+            server.url = f"redis://127.0.0.1:{port}/0"
+            yield server
+
+
+def has_s3():
+    """Rclone serves S3 from version 1.65 on."""
+    return shutil.which("rclone") and " s3 " in subprocess.getoutput("rclone serve --help")
+
+
+@contextmanager
+def s3():
+    """Yields the variables that name an empty bucket."""
+    port = free_port()
+    with tempfile.TemporaryDirectory(prefix="cafed-s3-") as folder:
+        Path(folder, "buckets/media").mkdir(parents=True)
+        start = ["rclone", "serve", "s3", "buckets", "--addr", f"127.0.0.1:{port}", "--auth-key", "tester,secret"]
+        with Server(start, Path(folder, "log"), ready=lambda: listens(port), cwd=folder):
+            keys = {"AWS_ACCESS_KEY_ID": "tester", "AWS_SECRET_ACCESS_KEY": "secret", "AWS_DEFAULT_REGION": "us-east-1"}
+            yield keys | {"CAFED_S3_BUCKET": "media", "AWS_ENDPOINT_URL": f"http://127.0.0.1:{port}"}
 
 
 @dataclass
@@ -134,47 +165,46 @@ class Site:
         here = self.address.removeprefix("http://")
         return [re.sub(r"[\d.]+:8000", here, word).replace("$$", "$") for word in command]
 
-    def wait_until_up(self):
-        def up():
-            assert all(each.poll() is None for each in self.processes.values()), self.log.read_text()
-            return answers(f"{self.address}/healthz")
+    def server(self, command, address=None, ending=signal.SIGKILL):
+        """With an address, starting it waits until the site answers there."""
+        ready = (lambda: answers(f"{address}/healthz")) if address else (lambda: True)
+        return Server(command, self.log, ending, ready, env=self.env, cwd=self.folder)
 
-        wait_for(up, what="the site")
+    def service(self, name):
+        """One of docker-compose.yml's."""
+        return self.server(self.adapt(COMPOSE["services"][name]["command"]), self.address if name == "web" else None)
 
 
-def _site(folder, **variables):
-    ours = ("DATABASE_URL", "REDIS_URL", "DJANGO_", "CAFED_")
+def new_site(folder, **variables):
+    """One that has not been started."""
+    Path(folder).mkdir(exist_ok=True)
+    ours = ("DATABASE_URL", "REDIS_URL", "DJANGO_", "CAFED_", "AWS_")
     env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     env |= {"CAFED_DATA_DIR": str(Path(folder, "data")), "PATH": f"{BIN}{os.pathsep}{env['PATH']}", **variables}
     return Site(f"http://127.0.0.1:{free_port()}", Path(folder), env)
 
 
 @contextmanager
-def embedded_setup(folder, command="serve", program="cafed"):
-    site = _site(folder)
+def embedded_setup(folder, command="serve", program="cafed", **variables):
+    site = new_site(folder, **variables)
     start = [program, command, "--no-browser", "--port", site.address.rpartition(":")[2]]
-    with process(start, site.log, env=site.env, cwd=folder) as site.processes["web"]:
-        site.wait_until_up()
+    with site.server(start, site.address, signal.SIGTERM) as site.processes["web"]:
         yield site
 
 
 @contextmanager
-def full_setup(folder, database_url, redis_url):
+def full_setup(folder, database_url, redis_url, **variables):
     """The commands of docker-compose.yml, as plain processes."""
-    site = _site(folder, DATABASE_URL=database_url, REDIS_URL=redis_url)
+    site = new_site(folder, DATABASE_URL=database_url, REDIS_URL=redis_url, **variables)
     site.env["CAFED_URL"] = site.address
-    services = COMPOSE["services"]
-    site.log.write_text(site.run(*services["setup"]["command"]))
+    site.log.write_text(site.run(*COMPOSE["services"]["setup"]["command"]))
     with ExitStack() as stack:
-        for name in ("web", "worker-quick", "worker-slow", "beat"):
-            started = process(site.adapt(services[name]["command"]), site.log, signal.SIGKILL, env=site.env, cwd=folder)
-            site.processes[name] = stack.enter_context(started)
-        site.wait_until_up()
+        for name in ("worker-quick", "worker-slow", "beat", "web"):
+            site.processes[name] = stack.enter_context(site.service(name))
         yield site
 
 
 if __name__ == "__main__":
     with postgres() as database, redis() as broker:
-        sys.exit(
-            subprocess.run(sys.argv[1:], env=os.environ | {"DATABASE_URL": database, "REDIS_URL": broker}).returncode
-        )
+        urls = {"DATABASE_URL": database.url, "REDIS_URL": broker.url}
+        sys.exit(subprocess.run(sys.argv[1:], env=os.environ | urls).returncode)

@@ -37,9 +37,9 @@ def receive(member: Worker, files: Sequence[File], paths: Sequence[str] = (), **
     try:
         for name, file in zip(names, files, strict=True):
             default_storage.save(f"{folder(upload)}/{name}", file)
-    except OSError as error:
+    except Exception:
         storage.delete_folder(folder(upload))
-        raise BadInput(f"The files could not be stored: {error.strerror}.") from error
+        raise
     return upload
 
 

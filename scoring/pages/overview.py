@@ -5,7 +5,8 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
 from annotations.access import project_page
-from annotations.models import Role, Task, Worker
+from annotations.models import Role, Worker
+from annotations.runner import needing_an_admin
 from frontend.tables import records
 from scoring.dashboards import benchmarks, charts, crowd, progress
 from scoring.dashboards.board import Board
@@ -34,7 +35,7 @@ def overview(request: HttpRequest, member: Worker) -> HttpResponse:
         "has_units": project.units.exists(),
         "has_benchmarks": project.benchmarks.filter(current=True).exists(),
         "people": len(workers),
-        "failed": project.tasks.filter(state=Task.State.FAILED, merges=True).exists(),
+        "failed": needing_an_admin(project.tasks.all()).exists(),
         "freshness": board.freshness,
     }
     return TemplateResponse(request, "scoring/overview.html", context)

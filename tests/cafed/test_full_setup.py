@@ -1,64 +1,44 @@
 """Races between real clients, on gunicorn, PostgreSQL, Redis and Celery as docker-compose.yml starts them."""
 
-import json
 import uuid
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-import requests
-
 from tests import services
 from tests.meter_files import meter_csv
+from tests.running import people
 
 CLIENTS, DAYS, QUOTA = 12, 12, 3
-PEOPLE = f"""
-import json
-from annotations import membership
-from annotations.models import Token, User, Worker
-project = membership.create_project(User.objects.create_user("admin", is_superuser=True), name="Race").project
-for n in range({CLIENTS}):
-    Worker.objects.create(project=project, user=User.objects.create_user(f"w{{n}}"), name=f"w{{n}}")
-print(json.dumps([Token(user=user, name="test").issue() for user in User.objects.order_by("pk")]))
-"""
 
 
-class Client:
-    def __init__(self, site, token):
-        self.root, self.headers = f"{site.address}/api/v1/projects/1/", {"Authorization": f"Bearer {token}"}
-
-    def __call__(self, path, body=None):
-        reply = requests.request("GET" if body is None else "POST", self.root + path, json=body, headers=self.headers)
-        assert reply.ok, reply.text
-        return reply.json()
-
-    def twice_at_once(self, path, body):
-        with ThreadPoolExecutor(2) as pool:
-            return list(pool.map(lambda _: self(path, body), range(2)))
-
-    def work(self):
-        """Like an impatient browser, it sends every request twice."""
-        turns = self.twice_at_once("jobs/1/next/", {})
-        for _ in range(DAYS):
-            held = {turn["assignment"]["id"] for turn in turns if turn["assignment"]}
-            if not held:
-                return
-            assert len(held) == 1
-            body = {"key": str(uuid.uuid4()), "answers": {"active": [[600, 660]]}}
-            receipts = self.twice_at_once(f"assignments/{held.pop()}/submit/", body)
-            assert sorted(receipt["outcome"] for receipt in receipts) == ["counted", "repeated"]
-            turns = [receipt["next"] for receipt in receipts]
+def twice_at_once(client, path, body):
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(lambda _: client(path, body), range(2)))
 
 
-def test_concurrent_clients_fill_each_quota_exactly(tmp_path, postgres_url, redis_url):
-    with services.full_setup(tmp_path, postgres_url, redis_url) as site:
-        tokens = json.loads(site.run("cafed", "manage", "shell", "--no-imports", "--command", PEOPLE))
-        admin, *clients = (Client(site, token) for token in tokens)
+def work(client):
+    """Like an impatient browser, it sends every request twice."""
+    turns = twice_at_once(client, "jobs/1/next/", {})
+    for _ in range(DAYS):
+        held = {turn["assignment"]["id"] for turn in turns if turn["assignment"]}
+        if not held:
+            return
+        assert len(held) == 1
+        body = {"key": str(uuid.uuid4()), "answers": {"active": [[600, 660]]}}
+        receipts = twice_at_once(client, f"assignments/{held.pop()}/submit/", body)
+        assert sorted(receipt["outcome"] for receipt in receipts) == ["counted", "repeated"]
+        turns = [receipt["next"] for receipt in receipts]
+
+
+def test_concurrent_clients_fill_each_quota_exactly(tmp_path, postgres, redis):
+    with services.full_setup(tmp_path, postgres.url, redis.url) as site:
+        admin, *clients = people(site, CLIENTS)
         (tmp_path / "house.csv").write_text(meter_csv(minutes=DAYS * 1440))
         site.run("cafed", "import", "house.csv")
 
         def race():
             with ThreadPoolExecutor(CLIENTS) as pool:
-                list(pool.map(Client.work, clients))
+                list(pool.map(work, clients))
             return admin("judgments/?page_size=1000")["results"]
 
         judgments = race()

@@ -74,7 +74,7 @@ def test_a_proven_worker_outweighs_two_who_failed_the_benchmarks(lab):
 
 def test_scores_follow_a_ban_a_reinstatement_and_a_promotion(lab):
     units = lab.days(3)
-    job, one, two = lab.job(units), lab.member("one"), lab.member("two")
+    job, one, two = lab.job(units, scoring={"method": "weighted"}), lab.member("one"), lab.member("two")
     lab.benchmark(units[:1], gold=[[0, 10]])
     for worker, ranges in ((one, [[0, 10]]), (two, [[5, 20]])):
         lab.answer(job, worker, units[0], ranges)
