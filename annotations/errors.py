@@ -3,6 +3,7 @@
 
 class Refusal(Exception):
     status = 400
+    headers: dict[str, str] = {}
 
 
 class BadInput(Refusal, ValueError):
@@ -17,3 +18,17 @@ class Conflict(Refusal):
     """The request was sound, but things have moved on."""
 
     status = 409
+
+
+class TooMany(Refusal):
+    status = 429
+
+    def __init__(self, message: str, seconds: int) -> None:
+        super().__init__(message)
+        self.headers = {"Retry-After": str(seconds)}
+
+
+class Unavailable(Refusal):
+    """Another service did not answer."""
+
+    status = 503

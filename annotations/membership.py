@@ -5,12 +5,14 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.http import HttpRequest
 from django.utils import timezone
 
 from annotations.access import may_create_projects, require
-from annotations.errors import NotAllowed
+from annotations.errors import BadInput, NotAllowed
 from annotations.models import Invitation, Project, Role, SignInLink, User, Worker
 from annotations.models.keys import digest
+from annotations.throttling import trying_password
 
 LINK_LIFE = timedelta(days=1)
 
@@ -71,3 +73,10 @@ def spend(link: SignInLink) -> None:
     ended = SignInLink.objects.filter(pk=link.pk) if link.user else SignInLink.objects.filter(user=None)
     if not ended.delete()[0]:
         raise NotAllowed("This link has just been used.")
+
+
+def check_password(request: HttpRequest, user: User, password: str) -> None:
+    """For someone who is signed in. It shares the limits of signing in."""
+    with trying_password(request, user.username.casefold(), BadInput):
+        if not user.check_password(password):
+            raise BadInput("That is not your current password.")

@@ -4,15 +4,20 @@ from rest_framework.routers import SimpleRouter
 
 from annotations.api import jobs, media, people, projects, units, uploads, work
 from annotations.api.base import project_routes
-from annotations.pages import accounts, data, labelling, setup
+from annotations.pages import accounts, data, labelling, own_account, setup, sign_on
 
 site_pages = [
     path("", labelling.home, name="home"),
-    path("login/", auth.LoginView.as_view(template_name="accounts/login.html"), name="login"),
+    path("login/", accounts.SignIn.as_view(), name="login"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),
     path("join/<str:secret>/", accounts.join, name="join"),
     path("enter/<str:secret>/", accounts.enter, name="enter"),
-    path("account/", accounts.account, name="account"),
+    path("reset/", accounts.forgotten, name="forgotten"),
+    path("reset/<str:uidb64>/<str:token>/", accounts.Reset.as_view(), name="reset"),
+    path("sso/", sign_on.start, name="sign-on"),
+    path("sso/callback/", sign_on.callback, name="signed-on"),
+    path("account/", own_account.account, name="account"),
+    path("account/address/<str:signed>/", own_account.confirm_address, name="confirm-address"),
     path("quick-start/", labelling.quick_start, name="quick-start"),
     path("projects/new/", setup.new_project, name="new-project"),
 ]
@@ -31,6 +36,7 @@ project_pages = [
 router = SimpleRouter(use_regex_path=False)
 router.register("projects", projects.Projects, "projects")
 router.register("tokens", projects.Tokens, "tokens")
+router.register("reset-links", projects.ResetLinks, "reset-links")
 routes = [
     *project_routes(
         assignments=work.Assignments,

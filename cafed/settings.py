@@ -24,6 +24,12 @@ if SITE_URL:
 if SITE_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, urlsplit(SITE_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]  # Health checks do not come through the proxy.
+    # Browsers' preload lists take only sites that promise a year, so the default commits nobody for good.
+    SECURE_HSTS_SECONDS = env.int("CAFED_HSTS_DAYS", 30) * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+PROXIES = int(env.str("CAFED_PROXIES", "") or bool(SITE_URL))
 
 if env.str("DATABASE_URL", ""):
     DATABASES = {"default": env.db("DATABASE_URL") | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
@@ -102,6 +108,18 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+JOINS_PER_HOUR = env.int("CAFED_JOINS_PER_HOUR", 2000)
+
+if SENDS_MAIL := bool(env.str("EMAIL_URL", "")):
+    vars().update(env.email_url("EMAIL_URL"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("CAFED_MAIL_FROM", "") or f"cafed@{urlsplit(SITE_URL).hostname or 'localhost'}"
+
+OIDC_ISSUER = env.str("CAFED_OIDC_ISSUER", "")
+OIDC_CLIENT_ID = OIDC_ISSUER and env.str("CAFED_OIDC_CLIENT_ID")
+OIDC_CLIENT_SECRET = OIDC_ISSUER and env.str("CAFED_OIDC_CLIENT_SECRET")
+OIDC_NAME = OIDC_ISSUER and (env.str("CAFED_OIDC_NAME", "") or urlsplit(OIDC_ISSUER).hostname)
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -153,6 +171,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "annotations.api.plumbing.Pagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "annotations.api.plumbing.explain_error",
+    "NUM_PROXIES": PROXIES,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 SPECTACULAR_SETTINGS = {

@@ -18,7 +18,9 @@ def stand_in():
         def answer(self):
             url, sent = urlsplit(self.path), self.rfile.read(int(self.headers.get("Content-Length", 0)))
             request = SimpleNamespace(method=self.command, path=url.path, headers=self.headers)
-            request.query, request.json = dict(parse_qsl(url.query)), sent and json.loads(sent)
+            is_form = "urlencoded" in self.headers.get("Content-Type", "")
+            request.query = dict(parse_qsl(sent.decode() if is_form else url.query))
+            request.json = None if is_form else sent and json.loads(sent)
             service.requests.append(request)
             route = service.routes.get(url.path, (404, {}, "Not found"))
             reply = route(request) if callable(route) else route

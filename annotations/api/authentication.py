@@ -1,8 +1,9 @@
 from django.db.models import QuerySet
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework import authentication, exceptions
+from rest_framework.request import Request
 
-from annotations import prepared
+from annotations import prepared, throttling
 from annotations.models import Token, User
 from annotations.models.keys import digest
 
@@ -14,6 +15,13 @@ def _owner(digest: str) -> QuerySet[User]:
 
 class TokenAuthentication(authentication.TokenAuthentication):
     keyword = "Bearer"
+
+    def authenticate(self, request: Request) -> tuple[User, None] | None:
+        try:
+            return super().authenticate(request)
+        except exceptions.AuthenticationFailed:
+            throttling.BAD_SECRETS.count(throttling.address_of(request))
+            raise
 
     def authenticate_credentials(self, key: str) -> tuple[User, None]:
         if not (users := _owner(digest(key))):

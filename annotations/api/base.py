@@ -79,7 +79,10 @@ def project_routes(under: str = "", /, **viewsets_by_name: type[ProjectViewSet])
     return router.urls  # type: ignore[return-value]
 
 
+def site_address(request: HttpRequest | Request) -> str:
+    return settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
+
+
 def link(request: HttpRequest | Request, name: str, *arguments: Any) -> str:
     """An address to hand to someone else."""
-    path = reverse(name, args=arguments)
-    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
+    return site_address(request) + reverse(name, args=arguments)

@@ -61,7 +61,7 @@ def explain_error(error: Exception, context: dict[str, Any]) -> Response | None:
     from rest_framework.views import exception_handler  # That module reads this one's classes from the settings.
 
     if isinstance(error, Refusal):
-        return Response({"detail": str(error)}, status=error.status)
+        return Response({"detail": str(error)}, status=error.status, headers=error.headers)
     if isinstance(error, SuspiciousOperation):
         return Response({"detail": str(error)}, status=400)
     if isinstance(error, exceptions.ValidationError):

@@ -7,10 +7,11 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import membership, tasks
+from annotations import membership, recovery, tasks
 from annotations.access import member_of
-from annotations.api.base import ProjectViewSet, TimeZone
-from annotations.models import Project, Role, Standing, Task, Token, Worker
+from annotations.api.base import ProjectViewSet, TimeZone, site_address
+from annotations.errors import NotAllowed
+from annotations.models import Project, Role, Standing, Task, Token, User, Worker
 
 
 class ProjectSerializer(serializers.ModelSerializer):
@@ -72,6 +73,27 @@ class Tokens(mixins.ListModelMixin, mixins.CreateModelMixin, mixins.DestroyModel
 
     def get_queryset(self) -> QuerySet[Token]:
         return Token.objects.filter(user=self.request.user.pk or 0).order_by("pk")
+
+
+class ResetLinkSerializer(serializers.Serializer):
+    username = serializers.CharField(max_length=150, write_only=True)
+    url = serializers.CharField(read_only=True)
+
+
+class ResetLinks(viewsets.GenericViewSet):
+    """For the site's admin alone: an account may be in projects that a project's admin has no say in."""
+
+    serializer_class = ResetLinkSerializer
+
+    def create(self, request: Request) -> Response:
+        """Clear someone's password, and get the link at which they choose a new one."""
+        if not request.user.is_superuser:
+            raise NotAllowed("This needs the role of site admin.")
+        asked = ResetLinkSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        if User.objects.filter(username__iexact=asked.validated_data["username"], is_superuser=True).exists():
+            raise NotAllowed("A site admin's password is reset on the server, with “cafed link”.")
+        return Response({"url": site_address(request) + recovery.start_over(**asked.validated_data)}, status=201)
 
 
 class TaskSerializer(serializers.ModelSerializer):

@@ -1,51 +1,59 @@
-from django.contrib.auth import login, update_session_auth_hash
+"""The ways in: by password, by invitation, by a one-time link, and after forgetting the password."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth import login, views
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import BaseUserCreationForm, PasswordChangeForm, SetPasswordForm
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.urls import reverse_lazy
 
-from annotations import membership
-from annotations.api.projects import TokenSerializer
-from annotations.errors import NotAllowed
+from annotations import membership, recovery, throttling
+from annotations.api.base import site_address
+from annotations.errors import Conflict, NotAllowed
 from annotations.models import SignInLink, User
+from annotations.pages.account_forms import ForgottenForm, NewPasswordForm, NewUserForm, SignInForm
 
 
-class NewUserForm(BaseUserCreationForm):
-    class Meta:
-        model = User
-        fields = ["username"]
-        help_texts = {"username": "Letters, digits and @ . + - _ only. An email address will do."}
+class SignIn(views.LoginView):
+    template_name = "accounts/login.html"
+    form_class = SignInForm
 
-    def __init__(self, request: HttpRequest) -> None:
-        super().__init__(request.POST if request.method == "POST" else None, label_suffix="")
-        self.fields["password1"].help_text = "At least 8 characters, and not a common one."
-        self.fields["password2"].help_text = ""
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(**context, provider=settings.OIDC_NAME)
 
 
 @login_not_required
 def join(request: HttpRequest, secret: str) -> HttpResponse:
-    invitation = membership.find_invitation(secret)
+    with throttling.trying_secret(request):
+        invitation = membership.find_invitation(secret)
     signed_in = request.user if isinstance(request.user, User) else None
     form = NewUserForm(request)
     if request.method == "POST" and (signed_in or form.is_valid()):
+        throttling.JOINS.count(throttling.address_of(request))
         if not signed_in:
             form.save(commit=False)  # Hashing is slow, so it happens before the transaction.
         user = signed_in or form.instance
-        with transaction.atomic():
-            if not signed_in:
-                user.save()
-            membership.join(user, invitation)
+        try:
+            with transaction.atomic():
+                if not signed_in:
+                    user.save()
+                membership.join(user, invitation)
+        except IntegrityError as error:
+            raise Conflict("That username has just been taken. If you pressed twice, it is yours: sign in.") from error
         login(request, user)
         return redirect("project", invitation.project_id)
-    return render(request, "accounts/join.html", {"invitation": invitation, "form": form})
+    context = {"invitation": invitation, "secret": secret, "form": form, "provider": settings.OIDC_NAME}
+    return render(request, "accounts/join.html", context)
 
 
 @login_not_required
 def enter(request: HttpRequest, secret: str) -> HttpResponse:
     """A one-time link from the server's console."""
-    link = membership.find_link(secret)
+    with throttling.trying_secret(request):
+        link = membership.find_link(secret)
     if link.user is None:
         return _create_first_admin(request, link)
     membership.spend(link)
@@ -68,16 +76,25 @@ def _create_first_admin(request: HttpRequest, link: SignInLink) -> HttpResponse:
     return redirect("new-project")
 
 
-def account(request: HttpRequest) -> HttpResponse:
-    user = request.user
-    assert isinstance(user, User)
-    form_class = PasswordChangeForm if user.has_usable_password() else SetPasswordForm
-    form = form_class(user, request.POST if request.method == "POST" else None, label_suffix="")
-    form.fields["new_password1"].help_text = form.fields["new_password2"].help_text = ""
-    for field in form.fields.values():
-        field.widget.attrs.pop("autofocus", None)
+@login_not_required
+def forgotten(request: HttpRequest) -> HttpResponse:
+    """The reply is the same whether or not an account has the address."""
+    form = ForgottenForm(request.POST if request.method == "POST" and settings.SENDS_MAIL else None)
     if form.is_valid():
-        update_session_auth_hash(request, form.save())
-        return redirect(reverse("account", query={"changed": 1}))
-    context = {"form": form, "tokens": user.tokens.order_by("pk"), "new_token": TokenSerializer()}
-    return render(request, "accounts/account.html", context)
+        throttling.MAILS_BY_ADDRESS.count(throttling.address_of(request))
+        throttling.MAILS.count(form.cleaned_data["email"].casefold())
+        recovery.mail_resets(form.cleaned_data["email"], site_address(request))
+    return render(request, "accounts/forgotten.html", {"form": form, "sends_mail": settings.SENDS_MAIL})
+
+
+class Reset(views.PasswordResetConfirmView):
+    template_name = "accounts/reset.html"
+    form_class = NewPasswordForm
+    post_reset_login = True
+    success_url = reverse_lazy("home")
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        with throttling.trying_secret(self.request):
+            if not self.validlink:
+                raise NotAllowed("This link has expired or been used. Each works once, within a day.")
+        return super().get_context_data(**context)

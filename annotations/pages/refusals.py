@@ -1,5 +1,5 @@
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
 from annotations.errors import Refusal
@@ -8,5 +8,6 @@ from annotations.errors import Refusal
 class RefusalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Refusal):
-            return render(request, "refused.html", {"message": str(error)}, status=error.status)
+            page = render_to_string("refused.html", {"message": str(error)}, request)
+            return HttpResponse(page, status=error.status, headers=error.headers)
         return None

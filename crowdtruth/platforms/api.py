@@ -16,6 +16,7 @@ from annotations.api.projects import TaskSerializer
 from annotations.errors import BadInput, Conflict
 from annotations.models import Activity, Job
 from annotations.tasks import enqueue
+from annotations.throttling import trying_secret
 from crowdtruth.models import Participant, Recruitment
 from crowdtruth.platforms import webhook
 from crowdtruth.platforms.base import check_offerable, open_recruitment
@@ -153,8 +154,9 @@ class Hook(APIView):
         ),
     )
     def post(self, request: Request, slug: str) -> Response:
-        recruitment = get_object_or_404(Recruitment, slug=slug, platform="webhook", is_open=True)
-        webhook.check_signature(recruitment, request.body, request.headers.get(webhook.SIGNATURE, ""))
+        with trying_secret(request):
+            recruitment = get_object_or_404(Recruitment, slug=slug, platform="webhook", is_open=True)
+            webhook.check_signature(recruitment, request.body, request.headers.get(webhook.SIGNATURE, ""))
         delivery = webhook.DeliverySerializer(data=request.data)
         delivery.is_valid(raise_exception=True)
         return Response(webhook.receive(recruitment, delivery.validated_data["judgments"]))

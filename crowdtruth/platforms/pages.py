@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.response import TemplateResponse
 from django.views.decorators.cache import never_cache
 
+from annotations import throttling
 from annotations.access import member_of, project_page
 from annotations.api.base import link
 from annotations.dispatch import next_turn
@@ -62,7 +63,8 @@ def platforms(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
 @never_cache
 def take_part(request: HttpRequest, slug: str) -> HttpResponse:
     """An id is claimed by pressing the button, so that a link's preview cannot use it up."""
-    recruitment = get_object_or_404(Recruitment.objects.select_related("job"), slug=slug, settings__has_key="code")
+    with throttling.trying_secret(request):
+        recruitment = get_object_or_404(Recruitment.objects.select_related("job"), slug=slug, settings__has_key="code")
     given = {name.casefold(): str(value) for name, value in request.GET.items()}
     name = request.POST.get("id", given.get(recruitment.settings["parameter"].casefold(), "")).strip()
     usable = 0 < len(name) <= 200 and name.isprintable() and not set(name) & set("{}%")
@@ -73,6 +75,7 @@ def take_part(request: HttpRequest, slug: str) -> HttpResponse:
             "member": participants.SESSION_KEY not in request.session,
         }
         return render(request, "platforms/take_part.html", context)
+    throttling.JOINS.count(throttling.address_of(request))
     cookie = f"participant-{recruitment.pk}"
     user = participants.claim(recruitment, name, request.COOKIES.get(cookie, ""))
     login(request, user)

@@ -80,9 +80,3 @@ def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(lab):
     assert lab.api(lab.member("other")).delete(f"/api/v1/tokens/{made['id']}/").status_code == 404
     assert script.delete(f"/api/v1/tokens/{made['id']}/").status_code == 204
     assert script.get("/api/v1/projects/").status_code == 401
-
-
-def test_the_console_lets_someone_who_lost_their_password_set_a_new_one(lab, cafed, client):
-    client.get(cafed("link", "lab-admin").stdout.strip().removeprefix("http://127.0.0.1:8000"))
-    client.post("/account/", {"new_password1": "another long one", "new_password2": "another long one"})
-    assert Client().login(username="lab-admin", password="another long one")

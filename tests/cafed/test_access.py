@@ -17,11 +17,12 @@ def named(text):
 
 PUBLIC = named("""
     GET /api/, GET /api/docs/, GET /api/hooks/*/, GET /enter/*/, GET /healthz, GET /join/*/, GET /login/,
-    GET /take-part/*/
+    GET /take-part/*/, GET /reset/, GET /reset/*/*/, GET /sso/, GET /sso/callback/
 """)
 SIGNED_IN = named("""
     DELETE /api/tokens/*/, GET /, GET /account/, GET /api/projects/, GET /api/tokens/, GET /logout/,
-    GET /projects/new/, GET /quick-start/, GET /taking-part/, POST /api/projects/, POST /api/tokens/
+    GET /projects/new/, GET /quick-start/, GET /taking-part/, POST /api/projects/, POST /api/tokens/,
+    GET /account/address/*/
 """)
 ANNOTATORS = named("""
     GET /P/, GET /P/coaching/*/learn/, GET /P/jobs/*/onward/, GET /P/jobs/*/work/, GET /P/my-work/, GET /P/start/,
@@ -88,7 +89,7 @@ def test_strangers_annotators_and_experts_reach_only_what_is_named(lab, role, al
 
 def test_researchers_reach_all_but_what_is_for_admins(lab):
     replies = walk(lab, lab.member("someone", Role.RESEARCHER))
-    assert {name for name, reply in replies.items() if refused(reply)} == ADMINS_ONLY
+    assert {name for name, reply in replies.items() if refused(reply)} == ADMINS_ONLY | {"POST /api/reset-links/"}
 
 
 @pytest.mark.parametrize("who", ["banned", "outsider"])
