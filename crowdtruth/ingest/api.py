@@ -32,6 +32,8 @@ def _route(name: str) -> Callable[..., Response]:
         settings, upload = self.valid(step.settings), None
         if "files" in settings:
             upload = uploads.receive(self.member, settings.pop("files"), settings.pop("paths"), content="media")
+        elif "file" in settings:
+            upload = uploads.receive(self.member, [settings.pop("file")], content="media")
         return Response(IngestSerializer(tasks.start(self.member, name, settings, upload)).data, status=201)
 
     start.__name__, start.__doc__ = name, f"{step.title}. {step.about}"

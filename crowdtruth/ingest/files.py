@@ -6,14 +6,15 @@ from pathlib import Path, PurePosixPath
 
 from annotations.errors import BadInput
 from annotations.tabular import Source, find_sources
-from annotations.tabular.sources import without_packing
 from crowdtruth.ingest import footage, pictures, text_files
 from crowdtruth.ingest.store import Store, digest
+from crowdtruth.ingest.text_files import ending_of
 
 TEXT_READERS = {
     **dict.fromkeys([".txt", ".text", ".md"], text_files.read_plain),
-    **dict.fromkeys([".csv", ".tsv", ".xlsx", ".xls", ".parquet"], text_files.read_rows),
+    **dict.fromkeys(text_files.TABLES, text_files.read_rows),
     **dict.fromkeys([".jsonl", ".ndjson"], text_files.read_json_lines),
+    ".json": text_files.read_json,
     **dict.fromkeys([".html", ".htm"], text_files.read_html),
 }
 PICTURES = {".jpg", ".jpeg", ".png", ".webp", ".gif", ".tif", ".tiff", ".bmp", ".avif"}
@@ -24,26 +25,31 @@ COMPANIONS = {".txt": "description", ".srt": "transcript", ".vtt": "transcript"}
 
 def add_files(store: Store, paths: Sequence[Path], options: text_files.Options, scene_change: float) -> None:
     sources = find_sources(paths)
-    told: dict[PurePosixPath, dict[str, Source]] = {_stem(each): {} for each in sources if _ending(each) in VIDEOS}
+    told: dict[PurePosixPath, dict[str, Source]] = {_stem(each): {} for each in sources if ending_of(each) in VIDEOS}
     own = []
     for source in sources:
-        if _ending(source) in COMPANIONS and _stem(source) in told:
-            told[_stem(source)][COMPANIONS[_ending(source)]] = source
+        if ending_of(source) in COMPANIONS and _stem(source) in told:
+            told[_stem(source)][COMPANIONS[ending_of(source)]] = source
         else:
             own.append(source)
     for done, source in enumerate(own):
         store.progress(done / len(own))
         with store.attempt(source.name):
-            if _ending(source) in VIDEOS:
+            if ending_of(source) in VIDEOS:
                 _add_video(store, source, told[_stem(source)], scene_change)
             else:
                 _add(store, source, options)
 
 
 def _add(store: Store, source: Source, options: text_files.Options) -> None:
-    ending = _ending(source)
+    ending = ending_of(source)
     if ending in TEXT_READERS:
-        store.add(TEXT_READERS[ending](source, options, store), source=source.name)
+        failures = store.failures
+        if (
+            not store.add(TEXT_READERS[ending](source, options, store), source=source.name)
+            and store.failures == failures
+        ):
+            raise BadInput("It holds no text.")
     elif ending in PICTURES:
         data = source.start(pictures.LARGEST_FILE + 1)
         if not store.has(digest(data)):
@@ -61,10 +67,6 @@ def _add_video(store: Store, source: Source, companions: dict[str, Source], scen
         with source.open() as stream, (path := Path(folder, "video")).open("wb") as copy:
             copy.writelines(iter(lambda: stream.read(2**20), b""))
         footage.add_video(store, path, source.path.stem, scene_change, **texts, source=source.name)
-
-
-def _ending(source: Source) -> str:
-    return PurePosixPath(without_packing(source.path.name)).suffix.lower()
 
 
 def _stem(source: Source) -> PurePosixPath:

@@ -1,6 +1,7 @@
 """A video as a family of units: its segments, their keyframes, and its description and transcript."""
 
 import hashlib
+import html
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -16,7 +17,6 @@ from crowdtruth.ingest.pictures import picture_item
 from crowdtruth.ingest.store import Item, MissingExtra, Store, digest, need
 
 SCENE_CHANGE = 0.5
-_NOT_SPOKEN = re.compile(r"^(\d+|WEBVTT.*|(NOTE|STYLE|Kind:|Language:).*|.*-->.*)$")
 
 
 def add_video(
@@ -73,8 +73,14 @@ def keyframes(path: Path, name: str, threshold: float, parent: int | None = None
 
 
 def spoken(subtitles: Iterable[str]) -> str:
-    """The words of a SubRip or WebVTT file."""
-    return " ".join(re.sub(r"<[^>]*>", "", line) for line in map(str.strip, subtitles) if not _NOT_SPOKEN.match(line))
+    """The words of a SubRip or WebVTT file: in each block, the lines after its times."""
+    said, in_cue = [], False
+    for line in map(str.strip, subtitles):
+        if in_cue and line:
+            said.append(html.unescape(re.sub(r"<[^<>]*>", "", line)))
+        else:
+            in_cue = "-->" in line
+    return " ".join(said)
 
 
 def _video_item(form: str, name: str, about: dict[str, str], seconds: float, hash: str) -> Item:

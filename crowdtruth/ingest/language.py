@@ -1,8 +1,8 @@
-"""Finds things in texts: a vocabulary's terms, putative events, and named entities with main concepts."""
+"""Finds things in texts: pairs of terms, putative events, and named entities with main concepts."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations, islice
 from typing import Any
@@ -30,26 +30,6 @@ ENTITY_TYPES = {
     "PRODUCT": "object",
     "WORK_OF_ART": "work",
 }
-_WORD = re.compile(r"\w+")
-
-
-class Vocabulary:
-    """Matches whole words in any letter case, the longest term first. Its size does not slow it down."""
-
-    def __init__(self, terms: Iterable[str]) -> None:
-        self._terms = {tuple(_WORD.findall(term.casefold())) for term in terms} - {()}
-        self._starts = {term[0] for term in self._terms}
-        self._longest = max(map(len, self._terms), default=0)
-
-    def places(self, text: str) -> list[tuple[int, int]]:
-        words = list(_WORD.finditer(text))
-        keys, found, at = [word.group().casefold() for word in words], [], 0
-        while at < len(words):
-            sizes = range(min(self._longest, len(words) - at), 0, -1) if keys[at] in self._starts else ()
-            size = next((size for size in sizes if tuple(keys[at : at + size]) in self._terms), 0)
-            found += [(words[at].start(), words[at + size - 1].end())] if size else []
-            at += size or 1
-        return found
 
 
 def term_pairs(unit: Unit, places: Sequence[tuple[int, int]]) -> Iterator[Item]:

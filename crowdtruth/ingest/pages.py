@@ -10,8 +10,9 @@ from annotations.models import Role, Worker
 from annotations.selection import query_of, select_units
 from crowdtruth.ingest.steps import STEPS
 
-EXAMPLES_SHOWN = 48
+EXAMPLES_SHOWN = 300
 NOT_TYPED = {"filter", "files", "paths", "yes", "no"}
+FINE_POINTS = {"split", "language", "scene_change"}
 
 
 @project_page(Role.RESEARCHER)
@@ -47,6 +48,7 @@ def _forms(media: set[str]) -> list[dict[str, Any]]:
         if step.medium in media:
             settings = step.settings()
             typed = [field for field in settings.fields if field not in NOT_TYPED]
+            typed.sort(key=lambda field: field in FINE_POINTS)
             forms.append(
                 {"name": name, "route": f"api:ingests-{name}", "step": step, "settings": settings, "typed": typed}
             )

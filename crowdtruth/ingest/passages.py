@@ -1,6 +1,7 @@
 """Text as units: splitting it, and what the filters need to know of it."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -45,7 +46,7 @@ def highlight(name: str, start: int, end: int) -> dict[str, Any]:
 
 
 def tidy(text: str) -> str:
-    return " ".join(text.replace("\0", "").split())
+    return " ".join(unicodedata.normalize("NFC", text).replace("\0", "").split())
 
 
 def paragraphs(lines: Iterable[str]) -> Iterator[str]:

@@ -85,8 +85,9 @@ def _face_detector() -> Any:
 
 
 def _as_rgb(picture: Image.Image) -> Image.Image:
-    if picture.mode.startswith("I;16"):  # Pillow would clip these to white.
-        picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    if picture.mode[0] in "IF":  # Deep greys, of any range, which Pillow would clip to white or black.
+        levels = np.nan_to_num(np.asarray(picture, np.float32), posinf=0, neginf=0).clip(0)
+        picture = Image.fromarray((levels * (255 / (levels.max() or 1))).round().astype(np.uint8))
     if picture.has_transparency_data:
         picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
     return picture.convert("RGB")

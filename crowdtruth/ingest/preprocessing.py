@@ -6,10 +6,13 @@ from django.db.models import QuerySet
 from PIL import Image
 
 from annotations import storage
+from annotations.imports import uploads
 from annotations.models import Unit
 from annotations.selection import select_units
+from annotations.tabular import find_sources
 from crowdtruth.ingest import footage, language, passages, recognition
 from crowdtruth.ingest.store import Store, chunks
+from crowdtruth.ingest.vocabulary import Vocabulary, read_terms, typed_terms
 
 
 def split_texts(store: Store, filter: str, split: str, language: str) -> None:
@@ -24,12 +27,18 @@ def split_texts(store: Store, filter: str, split: str, language: str) -> None:
 
 
 def match_terms(store: Store, filter: str, vocabulary: str, pairs: bool) -> None:
-    terms = language.Vocabulary(vocabulary.splitlines())
+    given, upload = list(typed_terms(vocabulary.splitlines())), store.activity.ingest.upload
+    if upload:
+        with uploads.stored_paths(upload) as paths:
+            given += (term for source in find_sources(paths) for term in read_terms(source))
+    terms, texts, matched = Vocabulary(given), 0, 0
     for units in _batches(store, _smallest_texts(store, filter)):
         places = {unit: terms.places(unit.content["text"]) for unit in units}
         found = ((unit.pk, "terms", len(each), each) for unit, each in places.items() if each)
         store.find([unit.pk for unit in units], "terms", found)
         store.add(item for unit in units if pairs for item in language.term_pairs(unit, places[unit]))
+        texts, matched = texts + len(units), matched + sum(map(bool, places.values()))
+    store.notes.append(f"Terms in the vocabulary: {len(terms):,}. Texts that hold one: {matched:,} of {texts:,}.")
 
 
 def find_events(store: Store, filter: str) -> None:

@@ -74,8 +74,16 @@ class SplitTexts(Splitting, Selected):
 
 
 class Terms(Selected):
-    vocabulary = serializers.CharField(style=LINES, help_text="One term a line.")
+    vocabulary = serializers.CharField(style=LINES, allow_blank=True, default="", help_text="One term a line.")
+    file = serializers.FileField(
+        label="Or a file of terms", required=False, help_text="One term a line, or a table with a column named term."
+    )
     pairs = serializers.BooleanField(label="Make a unit for each pair of terms, for FactSpan and RelEx", default=True)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if not (attrs["vocabulary"] or "file" in attrs):
+            raise serializers.ValidationError({"vocabulary": "Type some terms, or choose a file of them."})
+        return attrs
 
 
 class Keyframes(Scenes, Selected):

@@ -1,21 +1,25 @@
 """Reads plain text, tables, JSON Lines and HTML articles."""
 
 import codecs
+import json
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import Any
 
-import orjson
 import pyarrow as pa
 
 from annotations.errors import BadInput
 from annotations.tabular import Source, open_tables
+from annotations.tabular.sources import without_packing
 from annotations.tabular.table import Rows, first_full_row
 from annotations.tabular.text import HEAD_BYTES, decode, encoding_of
 from crowdtruth.ingest import passages
 from crowdtruth.ingest.store import Item, Store
 
+TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet")
 TEXT_COLUMNS = ("sentence", "text", "body", "content", "article", "description")
 NAME_COLUMNS = ("id", "sent_id", "sentence_id", "unit", "name", "title")
 HIGHLIGHTS = {"term1": "b1", "term2": "b2", "event": "event_start"}
@@ -55,23 +59,49 @@ def article(page: bytes, where: str, options: Options) -> list[Item]:
 def read_json_lines(source: Source, options: Options, store: Store) -> Iterator[Item]:
     for number, line in enumerate(lines(source), 1):
         with store.attempt(f"{source.name}, line {number}"):
-            try:
-                row = orjson.loads(line) if line.strip() else {}
-            except orjson.JSONDecodeError:
-                raise BadInput("This is not JSON. Write one object a line.") from None
-            row = row if isinstance(row, dict) else {options.column or "text": row}
-            cells = {_key(name): str(value) for name, value in row.items() if isinstance(value, str | int)}
-            yield from _row(cells, _text_column(list(cells), options), options) if row else ()
+            yield from _records(_json(line), options)
+
+
+def read_json(source: Source, options: Options, store: Store) -> Iterator[Item]:
+    """One list of objects. JSON Lines under this name is read too."""
+    try:
+        rows = _json(decode(source.content()).removeprefix("\ufeff"))
+    except BadInput:
+        yield from read_json_lines(source, options, store)
+        return
+    for number, row in enumerate(rows if isinstance(rows, list) else [rows], 1):
+        with store.attempt(f"{source.name}, item {number}"):
+            yield from _records(row, options)
+
+
+def _json(text: str) -> Any:
+    """By the standard library, which takes the NaN that Python and pandas write for a missing value."""
+    try:
+        return json.loads(text.strip() or "[]", parse_constant=lambda name: None)
+    except (ValueError, RecursionError):
+        raise BadInput("This is not JSON. Write one object a line, or one list of objects.") from None
+
+
+def _records(value: Any, options: Options) -> Iterator[Item]:
+    for each in value if isinstance(value, list) else [value]:
+        row = each if isinstance(each, dict) else {options.column or "text": each}
+        plain = {name: cell for name, cell in row.items() if not isinstance(cell, dict | list)}
+        # JSON can spell half of a surrogate pair, which no database stores.
+        cells = {
+            key(name): "" if cell is None else str(cell).encode(errors="replace").decode()
+            for name, cell in plain.items()
+        }
+        yield from _row(cells, _text_column(list(cells), options), options) if row else ()
 
 
 def read_rows(source: Source, options: Options, store: Store) -> Iterator[Item]:
     def find_header(rows: Rows) -> tuple[list[str], int]:
-        wanted = {_key(options.column)} if options.column else set(TEXT_COLUMNS)
-        at = next((at for at, row in enumerate(rows) if wanted & set(map(_key, row))), None)
+        wanted = {key(options.column)} if options.column else set(TEXT_COLUMNS)
+        at = next((at for at, row in enumerate(rows) if wanted & set(map(key, row))), None)
         return first_full_row(rows) if at is None else (rows[at], at + 1)
 
     for table in open_tables(source, find_header):
-        names = [_key(name) for name in table.header]
+        names = [key(name) for name in table.header]
         column, number = _text_column(names, options), 0
         used = {column, "relation", "date", *NAME_COLUMNS, *HIGHLIGHTS, *HIGHLIGHTS.values()}
         for batch in table.batches({at: pa.string() for at, name in enumerate(names) if name in used}):
@@ -97,21 +127,26 @@ def lines(source: Source) -> Iterator[str]:
     yield rest + decoder.decode(b"", final=True)
 
 
-def _key(name: str) -> str:
+def ending_of(source: Source) -> str:
+    return PurePosixPath(without_packing(source.path.name)).suffix.lower()
+
+
+def key(name: str) -> str:
     return re.sub(r"[\s-]+", "_", name.strip().casefold())
 
 
 def _text_column(names: list[str], options: Options) -> str:
-    wanted = [_key(options.column)] if options.column else [*TEXT_COLUMNS, *(names if len(names) == 1 else [])]
+    wanted = [key(options.column)] if options.column else [*TEXT_COLUMNS, *(names if len(names) == 1 else [])]
     if column := next((name for name in wanted if name in names), None):
         return column
     raise BadInput(f"Which column holds the text? Give one of these as the text column: {', '.join(names[:30])}.")
 
 
 def _row(row: Mapping[str, Any], column: str, options: Options) -> list[Item]:
-    text = (row[column] or "").replace("\0", "")
+    text = unicodedata.normalize("NFC", row[column] or "").replace("\0", "")
     name = passages.tidy(next((row[each] for each in NAME_COLUMNS if each != column and row.get(each)), ""))
-    marked = [_locate(text, each, row[each], row.get(start)) for each, start in HIGHLIGHTS.items() if row.get(each)]
+    given = {each: passages.tidy(row.get(each) or "") for each in HIGHLIGHTS}
+    marked = [_locate(text, each, words, row.get(HIGHLIGHTS[each])) for each, words in given.items() if words]
     if not marked:
         return passages.document(text, options.split, options.language, name, date=passages.tidy(row.get("date") or ""))
     fields = {"relation": passages.tidy(row["relation"])} if row.get("relation") else {}
@@ -120,10 +155,12 @@ def _row(row: Mapping[str, Any], column: str, options: Options) -> list[Item]:
 
 def _locate(text: str, name: str, words: str, near: str | None) -> dict[str, Any]:
     """Of several places, the nearest to the given offset; else the first that is whole words, as typed if possible."""
-    pattern = r"\s+".join(map(re.escape, words.split()))
-    places = list(re.finditer(rf"(?<!\w){pattern}(?!\w)", text, re.I)) or list(re.finditer(pattern, text, re.I))
+    exact = r"\s+".join(map(re.escape, words.split()))
+    any_punctuation = r"\W+".join(re.findall(r"\w+", words)) or exact
+    patterns = (rf"(?<!\w){exact}(?!\w)", rf"\b{any_punctuation}\b", exact)
+    places = next(filter(None, (list(re.finditer(pattern, text, re.I)) for pattern in patterns)), None)
     if not places:
         raise BadInput(f"Its {name}, “{words[:60]}”, does not occur in its text.")
-    if near and near.isdecimal():
-        return passages.highlight(name, *min(places, key=lambda place: abs(place.start() - int(near))).span())
+    if near and (offset := re.fullmatch(r"(\d{1,9})(?:[.,]0+)?", near.strip())):
+        return passages.highlight(name, *min(places, key=lambda place: abs(place.start() - int(offset[1]))).span())
     return passages.highlight(name, *min(places, key=lambda place: place.group() != words).span())

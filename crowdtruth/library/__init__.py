@@ -40,5 +40,9 @@ ABOUT = {
 
 
 def adopt(activity: "Activity", name: str) -> "Template":
-    """The newest version of the project's copy, made by this activity if there is none."""
+    """The newest version of the project's copy. If there is none, one is made in the name of this activity's agent."""
+    if not activity.project.templates.filter(name=name, medium=LIBRARY[name]["medium"]).exists():
+        activity = activity.project.activities.create(
+            verb="copy a template", agent=activity.agent, inputs={"library": name}
+        )
     return curve_template.own_copy(activity, name, LIBRARY[name])

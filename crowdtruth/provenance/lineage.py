@@ -39,14 +39,17 @@ def of_unit(unit: Unit) -> Iterator[Step]:
     yield from (
         _made("more minutes", str(unit), "", each) for each in fills if unit.pk in each.parameters["filled_units"]
     )
-    ancestor: Unit | None = unit
-    while ancestor:
-        step = _made(ancestor.form or "unit", str(ancestor), _url("unit", ancestor), ancestor.activity)
+    family = [unit]
+    while parent := family[-1].parent:
+        family.append(parent)
+    sources = {each.activity_id: each.features.get("source", "") for each in family}
+    for ancestor in family:
+        source = sources[ancestor.activity_id]
+        step = _made(ancestor.form or "unit", str(ancestor), _url("unit", ancestor), ancestor.activity, source)
         step.parameters = step.parameters | {
             name: ancestor.features[name] for name in ("source", "date") if name in ancestor.features
         }
         yield step
-        ancestor = ancestor.parent
 
 
 def of_judgment(judgment: Judgment) -> Iterator[Step]:
@@ -105,34 +108,34 @@ def of_result(job: Job, unit: Unit | None = None) -> Iterator[Step]:
         )
 
 
-def _made(sort: str, name: str, url: str, activity: Activity) -> Step:
+def _made(sort: str, name: str, url: str, activity: Activity, source: str = "") -> Step:
     agent = activity.agent.name if activity.agent else None
     parameters = {key: value for key, value in activity.parameters.items() if value and key != "filled_units"}
-    return Step(
-        sort, name, url, activity.verb, agent, activity.created, activity.software, parameters, _inputs(activity)
-    )
+    used = _inputs(activity, source)
+    return Step(sort, name, url, activity.verb, agent, activity.created, activity.software, parameters, used)
 
 
-def _inputs(activity: Activity) -> list[dict[str, str]]:
+def _inputs(activity: Activity, source: str) -> list[dict[str, str]]:
+    """Of an upload's files, only the one that holds `source`, where that is known."""
     project, inputs = activity.project_id, activity.inputs
     if isinstance(inputs.get("job"), int):
-        return [
-            {"name": f"Job {inputs.get('name', '')}", "url": reverse("job-provenance", args=[project, inputs["job"]])}
-        ]
+        url = reverse("job-provenance", args=[project, inputs["job"]])
+        return [{"name": f"Job {inputs.get('name', '')}", "url": url}]
+    if "library" in inputs:
+        return [{"name": f"The library's {inputs['library']}", "url": ""}]
     upload = activity.project.uploads.filter(pk=inputs["upload"]).first() if "upload" in inputs else None
-    return (
-        [
-            {
-                "name": file["path"],
-                "url": ""
-                if "local" in file
-                else reverse("api:files-detail", args=[project, upload.pk], query={"number": number}),
-            }
-            for number, file in enumerate(upload.files[:FILES_SHOWN])
-        ]
-        if upload
-        else []
-    )
+    if upload is None:
+        return []
+    files = list(enumerate(upload.files))
+    # A source is named from the top of the upload or, if that is one folder, from inside it.
+    names = (f"{source}/", f"{upload.name}/{source}/")
+    files = [(at, file) for at, file in files if any(name.startswith(f"{file['path']}/") for name in names)] or files
+    address = reverse("api:files-detail", args=[project, upload.pk])
+    shown = [
+        {"name": file["path"], "url": "" if "local" in file else f"{address}?number={at}"}
+        for at, file in files[:FILES_SHOWN]
+    ]
+    return shown + [{"name": f"and {len(files) - FILES_SHOWN:,} more", "url": ""}] * (len(files) > FILES_SHOWN)
 
 
 def _url(name: str, thing: Unit | Job) -> str:

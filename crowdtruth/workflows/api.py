@@ -52,5 +52,5 @@ class Workflows(mixins.ListModelMixin, mixins.CreateModelMixin, mixins.DestroyMo
     @extend_schema(request=None, responses={202: TaskSerializer})
     @action(["POST"], detail=True)
     def run(self, request: Request, **ids: int) -> Response:
-        """Pass on what has been answered so far, without waiting for the job to finish."""
+        """Pass on the units that have all their answers, without waiting for the rest of the job."""
         return Response(TaskSerializer(running.start(self.get_object())).data, status=202)

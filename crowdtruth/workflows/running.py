@@ -3,11 +3,11 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from annotations import jobs
 from annotations.errors import BadInput
-from annotations.models import Activity, Job, Project, Task, Unit, Worker
+from annotations.models import Activity, Job, Project, Slot, Task, Unit, Worker
 from annotations.tasks import enqueue, request_run
 from crowdtruth.ingest.store import Item, Store, chunks
 from crowdtruth.ingest.tasks import group
@@ -51,11 +51,7 @@ def start_finished(project: Project) -> None:
     """Called after every run."""
     for workflow in Workflow.objects.filter(source__project=project).select_related("source__project"):
         run = consensus_run(workflow.source)
-        if (
-            run
-            and run.fingerprint != workflow.fingerprint
-            and not workflow.source.slots.filter(done__lt=F("wanted")).exists()
-        ):
+        if run and run.fingerprint != workflow.fingerprint and not _unfinished(workflow.source).exists():
             start(workflow)
 
 
@@ -66,11 +62,16 @@ def start(workflow: Workflow) -> Task:
 
 def pass_on(task: Task, workflow_id: int) -> None:
     """Units are only ever added to the next job, so repeating this does no harm."""
-    catch_up(task.project)
     workflow = Workflow.objects.filter(pk=workflow_id).select_related("source__template").first()
-    run = workflow and consensus_run(workflow.source)
-    if not workflow or not run or run.fingerprint == workflow.fingerprint:
+    if workflow is None:
         return
+    # Read before the results are brought up to date, so that they hold every answer of the other units.
+    unfinished = set(_unfinished(workflow.source).values_list("unit", flat=True))
+    catch_up(task.project)
+    run = consensus_run(workflow.source)
+    if not run or run.fingerprint == workflow.fingerprint:
+        return
+    held_back = _gone_on(workflow) | (unfinished if workflow.source.judgments_per_unit else set())
     activity = Activity.objects.create(
         project=task.project,
         verb="pass on results",
@@ -79,14 +80,26 @@ def pass_on(task: Task, workflow_id: int) -> None:
         inputs={"job": workflow.source_id, "name": workflow.source.name},
     )
     store, results, units = Store(activity), agreed(run, workflow.threshold), list[int]()
-    for batch in chunks(results):
+    for batch in chunks(sorted(results.keys() - held_back)):
         going = [
             each for unit in Unit.objects.filter(pk__in=batch) for each in successors(workflow, unit, results[unit.pk])
         ]
         units += [each.pk for each in going if isinstance(each, Unit)]
         for items in chunks(each for each in going if isinstance(each, Item)):
             units += store.add(items).values()
-    _hand_over(workflow, activity, sorted(set(units)), run.fingerprint)
+    _hand_over(workflow, activity, sorted(set(units)), "" if unfinished else run.fingerprint)
+
+
+def _unfinished(job: Job) -> QuerySet[Slot]:
+    return job.slots.filter(done__lt=F("wanted"))
+
+
+def _gone_on(workflow: Workflow) -> set[int]:
+    """A unit whose result changes later must not go on again in another form. It may for another value of a field."""
+    if workflow.job is None or workflow.field:
+        return set()
+    own = set(workflow.source.slots.values_list("unit", flat=True))
+    return {unit if unit in own else parent for unit, parent in workflow.job.slots.values_list("unit", "unit__parent")}
 
 
 @transaction.atomic

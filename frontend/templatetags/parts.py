@@ -21,6 +21,7 @@ INPUT_TYPES = {
     serializers.IntegerField: "number",
     serializers.FloatField: "number",
     serializers.DateField: "date",
+    serializers.FileField: "file",
 }
 
 
@@ -96,6 +97,11 @@ def score(value: float | None, digits: int = 2) -> str:
 @register.filter
 def percent(value: float | None) -> str:
     return "—" if score(value) == "—" else f"{value:.0%}"
+
+
+@register.filter
+def spaced(name: str) -> str:
+    return name.replace("_", " ")
 
 
 @register.filter

@@ -14,10 +14,11 @@ from annotations.access import project_page
 from annotations.api.jobs import MarkSerializer
 from annotations.api.plumbing import to_json
 from annotations.kinds.base import Question
-from annotations.kinds.definitions import fill, lacking
+from annotations.kinds.definitions import fill
 from annotations.kinds.wording import in_words
 from annotations.models import Role, Template, Unit, Worker
 from annotations.presentation import show_unit
+from annotations.selection import can_ask
 from scoring import results
 from scoring.methods.agreement import on_column
 from scoring.pages.marked import marked, with_the_unit_on_top
@@ -36,13 +37,15 @@ def unit(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
     benchmarks = found.benchmarks.filter(current=True)
     benchmark = (benchmarks.filter(template=job.template) if job else benchmarks).first()
     newest = member.project.templates.filter(medium=found.medium).order_by("-pk")
-    fitting = (each for each in newest if not lacking(each.needs, found.content))
+    fitting = (each for each in newest if can_ask(each, found))
     template = job.template if job else benchmark.template if benchmark else next(fitting, None)
     said = results.unit_results(found, job) if job else {"judgments": [], "gold": [], "consensus": [], "minutes": []}
     said["model"] = model_answer(found, job)
     pinned = benchmark.pinned if benchmark else None
     shown = show_unit(found.pk, with_week=False)
+    whole_video = found.medium == "video" and not found.file
     context = {
+        "segments": found.children.filter(medium="video").order_by("pk") if whole_video else (),
         "unit": found,
         "jobs": jobs,
         "job": job,
@@ -51,7 +54,7 @@ def unit(request: HttpRequest, member: Worker, pk: int) -> HttpResponse:
         "judgments": said["judgments"],
         "template": template,
         "figures": figures(shown, template, said, pinned) if template else [],
-        "bare": None if template else orjson.loads(to_json({"unit": shown, "rows": [], "strips": []})),
+        "bare": None if template or whole_video else orjson.loads(to_json({"unit": shown, "rows": [], "strips": []})),
         "skips": found.assignments.filter(state="skipped").select_related("worker"),
         "freshness": results.freshness(member.project, results.consensus_run(job) if job else None),
         **_neighbours(found),
@@ -73,7 +76,7 @@ def _figure(
     """One question's gold, consensus and answers: as text and, for ranges on a curve, as the stacked figure."""
     rows = _rows(project_id, question["name"], said)
     answer = start.get(question["name"])
-    if answer is None and rows and question["kind"] != "intervals":
+    if answer is None and rows and not (question["kind"] == "intervals" and "curve" in shown):
         answer = rows[0]["answer"]
     minutes = [row for row in said["minutes"] if row["question"] == question["name"]]
     asked, stack = control(question, answer), None

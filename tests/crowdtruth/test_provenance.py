@@ -49,3 +49,11 @@ def test_the_prov_package_reads_the_export_and_finds_a_path_from_the_result_to_t
     upload = judgment.unit.activity.inputs["upload"]
     assert {f"upload-{upload}", f"judgment-{judgment.supersedes_id}", judgment.worker.pseudonym} <= reached
     assert '"ada"' not in text
+
+
+@pytest.mark.parametrize("folder", ["", "notes/"])
+def test_a_sentence_leads_to_its_own_file_among_many(lab, step, folder):
+    step("files", {f"{folder}{number}.txt": f"First of {number}. Last of {number}." for number in range(30)})
+    sentence = Unit.objects.get(name="Last of 27.")
+    [file] = lab.client().get(lab.url(f"units/{sentence.pk}/provenance/")).context["steps"][0].used
+    assert lab.client().get(file["url"]).getvalue() == b"First of 27. Last of 27."

@@ -73,3 +73,20 @@ def test_a_workflow_whose_template_would_not_fit_is_refused(lab, step):
     step("files", {"rows.csv": ROWS})
     body = {"source": start(lab, "FactSpan").pk, "template": adopt(lab.activity, "RelDir").pk}
     assert "does not fit" in lab.api().post(lab.api_url("workflows/"), body).json()["detail"]
+
+
+def test_an_unfinished_unit_waits_and_a_result_that_changes_does_not_go_on_again(lab, step, crowd):
+    step("files", {"rows.csv": ROWS})
+    job, (rest, tea) = start(lab, "FactSpan"), Unit.objects.order_by("pk")
+    whole = {"term1_complete": "yes", "term2_complete": "yes"}
+    longer = whole | {"term2_complete": "no", "term2": [[19, 28]]}
+    crowd(job, rest, longer, longer, whole, whole)
+    lab.answer(job, lab.member("early"), tea, whole)
+    lab.api().post(lab.api_url(f"workflows/{job.workflows.get().pk}/run/"))
+    lab.run_tasks()
+    assert [unit.parent for unit in units_of("RelEx")] == [rest]
+
+    lab.answer(job, lab.project.workers.get(name="w0"), rest, whole)
+    lab.api().patch(lab.api_url(f"jobs/{job.pk}/"), {"judgments_per_unit": 1})
+    lab.run_tasks()
+    assert [unit.parent or unit for unit in units_of("RelEx")] == [tea, rest]

@@ -1,6 +1,8 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotations.models import Unit
+from crowdtruth.ingest.vocabulary import Vocabulary
 
 STORY = "Dr. Lee arrived on Monday. She left\nat noon.\n\n"
 STORY += "It rained; it snowed. We saw cats, dogs, birds and fish.\n\nThe end.\n"
@@ -70,12 +72,18 @@ def test_whole_texts_can_be_split_later(lab, step):
         {"rows.csv": 'sent_id,sentence,term1,term2,b2\n7,"😀 Café: flu or the FLU, so rest",rest,flu,19\n'},
         {"rows.csv": "Mine\n\nID;Sentence;Term1;Term2;B2\n\n7;😀 Café: flu or the FLU, so rest;rest;flu;19\n"},
         {"rows.jsonl": '\n{"id":7,"text":"😀 Café: flu or the FLU, so rest","term1":"rest","term2":"flu","b2":19}'},
+        {"rows.csv": 'id,text,term1,term2,b2\n7,"😀 Cafe\u0301: flu or the FLU, so rest",rest.,flu,19.0\n'},
+        {
+            "rows.json": '[\n{"id":7,"text":"😀 Café: flu or the FLU, so rest",\n'
+            '"term1":"rest","term2":"flu","b1":NaN,"b2":19.0}]'
+        },
     ],
 )
 def test_rows_with_terms_are_highlighted_and_get_the_templates_that_fit(lab, step, files):
     step("files", files)
     unit = Unit.objects.get()
     assert (unit.name, marked(unit)) == ("7", {"term1": "rest", "term2": "FLU"})
+    assert unit.content["text"] == "😀 Café: flu or the FLU, so rest"
     page = lab.client().get(lab.url("jobs/new/"))
     assert [each.name for each in page.context["templates"]] == ["FactSpan", "RelEx", "RelExDir"]
 
@@ -86,6 +94,7 @@ def test_bad_rows_and_files_are_named_and_do_not_stop_the_rest(lab, step):
         "b.jsonl": '{"text": "Fine."}\n{oops\n{"text": "No term here.", "term1": "flu"}\n',
         "c.docx": "x",
         "d.svg": "<svg onload='alert(1)'/>",
+        "e.txt": "\n",
     }
     result = step("files", files)
     assert texts(lab) == ["Fine."]
@@ -95,8 +104,9 @@ def test_bad_rows_and_files_are_named_and_do_not_stop_the_rest(lab, step):
         "line 3: Its term1",
         "c.docx: Files ending",
         "d.svg: SVG",
+        "e.txt: It holds no text",
     ]
-    assert [cause in problem for cause, problem in zip(causes, result["problems"], strict=True)] == [True] * 5
+    assert [cause in problem for cause, problem in zip(causes, result["problems"], strict=True)] == [True] * 6
 
 
 @pytest.mark.parametrize("fetched", [False, True])
@@ -118,6 +128,32 @@ def test_a_vocabulary_counts_terms_and_pairs_them(lab, step):
     assert texts(lab, "finding=terms&min_finding=3") == ["Insulin treats type 2 diabetes, not flu."]
     first = Unit.objects.filter(form="highlighted").earliest("pk")
     assert (marked(first), first.parent.form) == ({"term1": "Insulin", "term2": "type 2 diabetes"}, "sentence")
+
+
+@pytest.mark.parametrize(
+    ("name", "saved"),
+    [
+        ("terms.txt", "Ménière's disease\r\nvertigo\r\n".encode("utf-16")),
+        ("terms.txt", "Me\u0301nie\u0300re’s disease\tC01\nvertigo\tC02\n".encode()),
+        ("terms.csv", "Ménière's disease\nvertigo\n".encode("cp1252")),
+        ("terms.csv", "My list\n\nCode;Term\nC01;Ménière's disease\nC02;Vertigo\n".encode()),
+    ],
+)
+def test_a_vocabulary_can_be_a_file(lab, step, name, saved):
+    step("files", {"notes.txt": "Ménière’s disease brings vertigo."})
+    lab.api().post(
+        lab.api_url("ingests/terms/"), {"file": SimpleUploadedFile(name, saved), "pairs": True}, format="multipart"
+    )
+    lab.run_tasks()
+    assert marked(Unit.objects.get(form="highlighted")) == {"term1": "Ménière’s disease", "term2": "vertigo"}
+
+
+@pytest.mark.parametrize(
+    ("text", "terms", "found"),
+    [("阿司匹林治疗头痛。", ["头痛", "阿司匹林"], ["阿司匹林", "头痛"]), ("दवाई और दवा", ["दवा"], ["दवा"])],
+)
+def test_terms_are_found_in_other_scripts(text, terms, found):
+    assert [text[start:end] for start, end in Vocabulary(terms).places(text)] == found
 
 
 def test_putative_events_are_verbs_and_nominalisations(step, tagger):

@@ -7,6 +7,7 @@ from PIL import Image
 
 from annotations.models import Unit
 from cafed.demo.drawings import film
+from crowdtruth.ingest.footage import spoken
 
 SUBTITLES = (
     "1\n00:00:01,000 --> 00:00:03,000\n<i>The ferry</i> leaves\n\n2\n00:00:03,000 --> 00:00:05,000\nfor London.\n"
@@ -93,3 +94,9 @@ def test_oai_records_are_harvested_across_pages_with_entities_from_their_descrip
     assert of("description")[0].parent.name == "Ferry"
     found = {unit.name.split(":")[0]: unit.content["fields"]["entity_type"] for unit in of("highlighted")}
     assert found == {"Rotterdam": "place", "London": "place", "ferry": "concept", "cars": "concept"}
+
+
+def test_a_transcript_has_what_is_said_and_nothing_else():
+    subtitles = "WEBVTT\n\nNOTE by\nthe editor\n\nintro\n00:01.000 --> 00:02.000\n<v Ann>It was\n1945\n\n"
+    subtitles += "2\n00:02.000 --> 00:03.000\nNOTE the salt &amp; rain"
+    assert spoken(subtitles.splitlines()) == "It was 1945 NOTE the salt & rain"

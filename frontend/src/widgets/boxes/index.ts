@@ -17,7 +17,7 @@ export const mount: MountWidget = (host, question, bench, viewer) => {
   function nameField(at: number): Field {
     const field = options
       ? el("select", {}, ...options.map((value) => el("option", { value }, value)))
-      : el("input", { placeholder: "Name, if you know it", maxLength: LONGEST_NAME, dir: "auto", autocomplete: "off" });
+      : el("input", { placeholder: "Name, if known", maxLength: LONGEST_NAME, dir: "auto", autocomplete: "off" });
     if (!options) field.setAttribute("list", usedNames.id);
     field.ariaLabel = `Name of box ${at + 1}`;
     field.oninput = () => desk.edit("name", desk.items.with(at, { box: desk.items[at].box, name: field.value }));
