@@ -55,7 +55,8 @@ class Channel:
         if changes >= 10:
             total = self.falls <= 0.15 * changes
         else:
-            total = self.falls <= 1 if suggests_total(self.name) else self.falls == 0 and self.rises >= 3
+            named = suggests_total(self.name) and self.falls <= (self.rises > 1)
+            total = named or (self.falls == 0 and self.rises >= 3)
         self.unit += "-total" if total else ""
         return True
 

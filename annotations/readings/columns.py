@@ -1,14 +1,14 @@
 """Finds a meter table's header and the part that each column plays: time, key or value."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
 from annotations.errors import BadInput
-from annotations.readings.headers import is_plain, mentions, other_quantity, unit_in, without_unit, words
+from annotations.readings.headers import appliance_of, is_plain, mentions, other_quantity, unit_in, without_unit, words
 from annotations.readings.layouts import Layout
 from annotations.readings.numbers import MISSING, meanings
 from annotations.readings.times import spelling_of
@@ -20,7 +20,8 @@ _END = r"end|ending|to|until|stop|bis"
 _BOOKKEEPING = r"created|updated|modified|inserted|exported|received"
 _HOUSEHOLD = r"(data|house|household|home|building|dwelling|site|customer|lcl) ?(id|no|number|name)?"
 _KEY = (
-    r"(meter|channel|circuit|appliance|device|sensor|series|entity|plug|socket|item|phase) ?(id|no|number|name|type)?"
+    r"(meter|channel|circuit|appliance|device|sensor|series|entity|plug|socket|outlet|port|relay|node|item|phase"
+    r"|gerät|kanal) ?(id|no|number|name|type)?"
 )
 _KEY += r"|id|name|key|variable|metric|field|mpan|\w+ id"
 _REMARK = r"comments?|notes?|remarks?|description|source|zone|timezone|tz|weekday|day|mode|state|rate|std"
@@ -109,7 +110,8 @@ def _is_compact(cell: str) -> bool:
 def find_columns(table: Table, header: list[str], layout: Layout) -> Columns:
     cells = [[cell for cell in column if cell not in _MISSING] for column in zip(*table.sample, strict=True)]
     kind, time, spare = ("row", [], []) if layout.row_a_second else _time_columns(table, header, cells)
-    rest = [index for index in range(len(header)) if index not in time + spare and not _is_index(header, cells, index)]
+    rest = [index for index in range(len(header)) if index not in time + spare]
+    rest = [index for index in rest if not _is_index(header, cells, index) or _takes_turns(table, index, time)]
     names = {index: words(header[index]) for index in rest}
     unit = next((index for index in rest if re.fullmatch(r"units?( of measure\w*)?|uom|einheit", names[index])), None)
     rest = [index for index in rest if index != unit and names[index] not in layout.ignore]
@@ -123,10 +125,25 @@ def find_columns(table: Table, header: list[str], layout: Layout) -> Columns:
         values = [index for index in values if index not in worded or names[index] != "state"]
     if not values:
         raise NotATable(f"{table.name} has times, but no column of numbers to go with them.")
+    _check_one_clock(table, header, time, spare, values)
     households = [index for index in keys if re.fullmatch(_HOUSEHOLD, names[index])]
     text = [index for index in rest if index not in keys + values]
     ends = bool(time) and mentions(header[time[-1]], _END)
     return Columns(kind, time, households, [i for i in keys if i not in households], unit, values, text, ends)
+
+
+def _check_one_clock(table: Table, header: list[str], time: list[int], spare: list[int], values: list[int]) -> None:
+    """In `time,oven,time,tv` each column has times of its own."""
+    for other in spare if len(time) == 1 else ():
+        first, second = sorted([time[0], other])
+        beside = any(first < index < second for index in values) and values[-1] > second
+        alike = first != second and set(words(header[first]).split()) & set(words(header[second]).split())
+        spelt = [spelling_of(table.sample[0][index]) for index in (first, second)]
+        if beside and alike and spelt[0] == spelt[1] and any(row[first] != row[second] for row in table.sample):
+            raise BadInput(
+                f"{table.name} has tables side by side, with different times in columns {first + 1} and {second + 1}. "
+                "Give them as separate files or sheets."
+            )
 
 
 def _mostly(cells: list[str], test: Callable[[str], object], share: float = 0.6) -> bool:
@@ -209,11 +226,26 @@ def _is_index(header: list[str], cells: Rows, index: int) -> bool:
     return (counts and index == 0) or (any(header) and (name != "id" or len(set(column)) == len(column) > 2))
 
 
+def _takes_turns(table: Table, index: int, time: list[int]) -> bool:
+    """Whether every time has one row for each of a few whole numbers, as when meters are numbered."""
+    by_time = defaultdict(list)
+    for row in table.sample if time else ():
+        by_time[tuple(row[column] for column in time)].append(row[index])
+    turns = {tuple(sorted(cells)) for cells in list(by_time.values())[:-1]}
+    if len(by_time) < 4 or len(turns) > 1:
+        return False
+    (turn,) = turns
+    return len(set(turn)) == len(turn) > 1 and all(cell.isdecimal() for cell in turn)
+
+
 def _is_key(table: Table, header: list[str], cells: list[str], index: int, time: list[int], worded: bool) -> bool:
     """Whether the column says which channel a row belongs to."""
     name = words(header[index])
     if not worded and not re.fullmatch(f"{_HOUSEHOLD}|{_KEY}", name):
-        return False
+        may_number = not (unit_in(header[index]) or is_plain(name) or other_quantity(name) or appliance_of(name))
+        return may_number and index < len(header) - 1 and _takes_turns(table, index, time)
+    if worded and name == "measurement":
+        return True
     moments = {tuple(row[column] for column in time) for row in table.sample}
     pairs = {tuple(row[column] for column in [*time, index]) for row in table.sample}
     separates, constant = len(pairs) > 1.2 * len(moments), len(set(cells)) == 1 and len(cells) == len(table.sample)

@@ -22,22 +22,23 @@ _UNIT = re.compile(
 )
 
 _NEVER_POWER = {
-    "reactive or apparent power": r"reactive|apparent|blindleistung|scheinleistung|k?varh?|k?vah?",
+    "reactive or apparent power": r"(reactive|apparent)(power)?|blindleistung|scheinleistung|k?varh?|k?vah?",
     "a power factor": r"pf|(power|pwr) ?factor|cos ?(phi)?|phase ?angle\w*",
     "a price": r"price|costs?|tariff|eur|gbp|usd|pence|p kwh",
     "a voltage": r"voltage\w*|volts?|spannung|tension",
 }
 _NOT_POWER = {
     "a voltage": r"v|kv|vrms|urms|leg \d v|u l \d",
-    "a current": r"current\w*|amps?|amperes?|amperage|intensity|irms|ma|stromstärke|i l \d",
+    "a current": r"current\w*|(?<!guitar )(?<!hifi )amps?|amperes?|amperage|intensity|irms|ma|stromstärke|i l \d",
     "a frequency": r"frequency|freq|hz",
-    "another kind of sensor": r"temp|temperatur\w*|humidity|pressure|illuminance|lux|rssi|linkquality|signal|uptime"
-    r"|wind ?speed|visibility|latitude|longitude|percent|battery level|soc|m 3",
+    "another kind of sensor": r"temp|temperatur\w*|humidity|pressure(?! (cooker|pump|washer))|illuminance|lux|rssi"
+    r"|linkquality|signal|uptime|ppm|hpa|dbm|lit(re|er)s?|wind ?speed|visibility|latitude|longitude|percent|battery level|soc|m 3",
     "a flag or a label": r"issues?|flags?|status|quality|label|valid|errors?|active$|occupancy|is \w+",
     "part of the date": r"^(year|month|week|day|hour|minute|second|weekday|day of \w+|dst|(utc )?offset|duration)$",
 }
 _POWER = r"power\w*|consumption|load|usage|demand|energy|leistung|puissance"
 _PLAIN = rf"{_POWER}|values?|val|state|readings?|data|active|real|mean|avg|average|total|measurement|wert|verbrauch|p|y"
+_PLAIN += "|elec|electricity"
 
 _SYMBOLS = {"a current": "A I", "a frequency": "f F", "a voltage": "U VLN VLL", "a power factor": "DPF APF"}
 _SYMBOLS["reactive or apparent power"] = "Q S Qt St"
@@ -110,6 +111,8 @@ def other_quantity(name: str) -> str | None:
         return what
     if unit_in(name):
         return None
+    if other := re.search(r"[(\[]([kM]?J|k?Ws|Wmin|BTU|l)[)\]]", name):
+        return f"in {other[1]}"
     if re.search(r"[€$£]", name):
         return "a price"
     if re.search(r"[°%]", name):

@@ -29,7 +29,9 @@ class Companions:
         return next(filter(None, map(self._texts.get, places)), "")
 
 
-COMPANION = re.compile(r"labels\.dat|\d\d_doc\.txt|channel_\d+_button_press\.dat|\d\d_(summer|winter)\.csv", re.I)
+COMPANION = re.compile(
+    r"labels\.dat|\d\d_doc\.txt|channel_\d+_button_press\.dat|(\d\d_(summer|winter)|metadata)\.csv", re.I
+)
 """Files of known data sets that hold no readings."""
 
 
@@ -141,33 +143,39 @@ LAYOUTS = [
     ),
     Layout(
         "tracebase",
-        file=r"dev_[0-9a-f]+_.*",
+        file=r"dev(ice)?_[0-9a-f]+_.*",
         header=_tracebase_header,
         units={"": "W"},
         leave_out={"mean over 8 s": "a smoothed copy of the first column"},
         date_order="dmy",
     ),
-    Layout(
-        "UCI household",
-        columns="global_active_power,sub_metering_1",
-        units={"global.active": "kW", "sub.metering": "Wh"},
-        date_order="dmy",
+    *(
+        Layout("UCI household", columns=column, units={"global.active": "kW", "sub.metering": "Wh"}, date_order="dmy")
+        for column in ("global_active_power", "sub_metering_1,sub_metering_2,sub_metering_3")
     ),
     Layout(
         "Home Assistant",
         columns="entity_id,state,last_changed",
-        units={r"energy|summation|(today|month|total)\w*_consumption": "kWh-total"},
-        leave_out={r"^(?!sensor\.)\w+\.|_battery$": "another kind of sensor"},
+        # The last word counts: Tasmota's watts are `plug_energy_power`.
+        units={r"(energy|summation|(today|month|total)\w*_consumption)(?!\w*(power|current|demand))": "kWh-total"},
+        leave_out={
+            r"^(?!sensor\.)\w+\.|_battery$": "another kind of sensor",
+            r"_factor(_\d+)?$": "a power factor",
+            r"_consumption_a(_\d+)?$": "a current",
+        },
         keys=["entityid"],
         utc=True,
         on_change=True,
     ),
     Layout("Shelly EM", columns="date/time_utc"),
-    Layout(
-        "Shelly Pro",
-        columns="timestamp,a_total_act_energy",
-        units={"total_act(_ret)?_energy": "Wh"},
-        leave_out={"fund_|_max_|_min_|react|aprt": "a statistic beside the energy"},
+    *(
+        Layout(
+            "Shelly Pro",
+            columns=f"timestamp,{phase}total_act_energy",
+            units={"total_act(_ret)?_energy": "Wh"},
+            leave_out={"fund_|max_|min_|react|aprt": "a statistic beside the energy"},
+        )
+        for phase in ("a_", "")
     ),
     Layout(
         "CAFED's own export",

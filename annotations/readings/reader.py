@@ -16,6 +16,7 @@ from annotations.readings.households import separate_households
 from annotations.readings.layouts import COMPANION, Companions
 from annotations.readings.meter_table import MeterTable
 from annotations.readings.notes import Notes
+from annotations.readings.sections import sections
 from annotations.readings.series import make_series
 from annotations.readings.spelling import DateOrders
 from annotations.readings.types import CHOICES, UNITS, Options, Reading
@@ -81,7 +82,7 @@ def _open(sources: Sequence[Source]) -> tuple[list[MeterTable], list[str]]:
 
                 meters += [MeterTable(table, companions, layout) for table, layout in nilmtk.open_meters(source)]
                 continue
-            tables = open_tables(source, find_header)
+            tables = [part for table in open_tables(source, find_header) for part in sections(table)]
         except NotATable as error:
             tables, skipped[source.name] = [], error
         for table in tables:

@@ -183,7 +183,10 @@ def open_text(source: Source, find_header: FindHeader, sheet: str = "") -> TextT
     encoding = encoding_of(start.rstrip(bytes(range(128, 256))) if cut_short else start)
     text = start.decode(encoding, errors="replace")
     if "\0" in text[:2000]:
-        raise NotATable(f"{source.name} is not a table. Save it as CSV, Excel or Parquet, loose or in a zip or gzip.")
+        raise NotATable(
+            f"{source.name} is not a table. Save it as CSV, Excel or Parquet, loose or in a zip or gzip; "
+            "a tar, 7z or rar archive must be unpacked first."
+        )
     separator = _separator(text)
     head = list(islice(_rows(text, separator), HEAD_ROWS + 1))
     if not head:

@@ -305,3 +305,54 @@ def test_real_files_give_the_expected_days(cafed, real_data):
         assert got["minutes"] == want["minutes"]
         assert int(got["covered_minutes"]) == pytest.approx(int(want["covered_minutes"]), abs=15)
         assert float(got["wh"]) == pytest.approx(float(want["wh"]), rel=0.02, abs=1)
+
+
+def test_the_last_word_of_a_home_assistant_entity_says_what_it_holds(read_files):
+    states = {"energy_power": (60, 90), "energy_today": (1, 1.002), "energy_factor": (1, 1)}
+    states |= {"energy_apparentpower": (70, 99), "electric_consumption_a": (1, 2)}
+    lines = [
+        f"sensor.plug_{name},{state},2021-05-14T00:0{minute}:00.000Z"
+        for name, both in states.items()
+        for minute, state in enumerate(both)
+    ]
+    result = read_files(["entity_id,state,last_changed", *lines])
+    assert firsts(result) == {"sensor.plug_energy_power": 60, "sensor.plug_energy_today": 120}
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "watts"),
+    [
+        ("timestamp,total_act_energy,lag_react_energy,max_act_power", "2,1,500", {"total_act_energy": 120}),
+        ("time,Global_active_power,Voltage", "1.5,230", {"Global_active_power": 1500}),
+        ("time,Pressure cooker,Guitar amp,pressure,oven (J)", "9,8,7,6", {"Pressure cooker": 9, "Guitar amp": 8}),
+    ],
+)
+def test_units_hold_in_a_part_of_a_layout_and_other_quantities_stay_out(read_files, header, cells, watts):
+    assert firsts(read_files(rows(header, cells))) == watts
+
+
+def test_the_metadata_of_a_data_set_is_no_meter_file(read_files):
+    files = {"a.csv": rows("localminute,dataid,air1", "7,2"), "metadata.csv": rows("since,dataid,area", "7,900")}
+    assert firsts(read_files(files)) == {"7 air1": 2000}
+
+
+@pytest.mark.parametrize("name", ["nr", "outlet", "Steckdose"])
+def test_numbered_meters_that_take_turns_are_not_averaged(read_files, name):
+    lines = [f"2021-05-14 00:0{minute},{meter},{meter * 50}" for minute in range(5) for meter in (1, 2)]
+    assert firsts(read_files([f"time,{name},watts", *lines])) == {f"{name.lower()} 1": 50, f"{name.lower()} 2": 100}
+
+
+def test_tables_under_one_another_are_channels_if_they_cover_the_same_times(read_files):
+    phases = ["Phase A", *rows("Time, Wh", "1"), "", "Phase B", *rows("Time, Wh", "2")]
+    assert firsts(read_files(phases)) == {"meter Phase A": 60, "meter Phase B": 120}
+    joined = ["Saved on Friday", *rows("Time, Wh", "1"), "Saved on Saturday", *rows("Time, Wh", "2", "2021-05-15")]
+    assert list(read_files(joined).days["meter"]) == ["2021-05-14", "2021-05-15"]
+
+
+def test_tables_side_by_side_must_agree_on_their_times(read_files):
+    def beside(day):
+        return ["time,oven,time,tv", *(f"2021-05-14 00:0{m},1,2021-05-{day} 00:0{m},2" for m in range(5))]
+
+    assert firsts(read_files(beside(14))) == {"oven": 1, "tv": 2}
+    with pytest.raises(BadInput, match="different times in columns 1 and 3"):
+        read_files(beside(15))
