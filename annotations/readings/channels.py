@@ -7,7 +7,7 @@ import numpy as np
 from annotations.errors import BadInput
 from annotations.readings import limits
 from annotations.readings.arrays import Floats, count_true
-from annotations.readings.headers import suggests_total
+from annotations.readings.headers import folded, suggests_total
 from annotations.readings.numbers import SCALES
 from annotations.readings.spool import Chunk
 from annotations.readings.types import LeftOut, Options, UnitSource
@@ -90,6 +90,7 @@ class Channels:
         self.options = options
         self.by_key: dict[str, Channel] = {}
         self.left_out: dict[str, LeftOut] = {}
+        self._first_spelling: dict[str, str] = {}
 
     def leave_out(self, household: str, name: str, reason: str, can_return: bool = False) -> None:
         key = key_of(household, name)
@@ -101,6 +102,7 @@ class Channels:
             raise BadInput(f"The files name more than {limits.CHANNELS:,} channels. Take them in several parts.")
         name = name or column.name
         key = key_of(column.household, name)
+        key = self._first_spelling.setdefault(folded(key), key)
         source: UnitSource
         if key in self.options.units:
             unit, source = self.options.units[key], "option"

@@ -10,7 +10,7 @@ from typing import Literal
 from annotations.errors import BadInput
 from annotations.readings.headers import appliance_of, is_plain, mentions, other_quantity, unit_in, without_unit, words
 from annotations.readings.layouts import Layout
-from annotations.readings.numbers import MISSING, meanings
+from annotations.readings.numbers import MISSING, as_identifier, meanings
 from annotations.readings.times import spelling_of
 from annotations.tabular import NotATable, Table
 from annotations.tabular.table import Rows
@@ -37,7 +37,7 @@ TimeKind = Literal["text", "unix", "spreadsheet", "parts", "row"]
 class Columns:
     time_kind: TimeKind
     time: list[int]
-    """For text: the column of dates and times, or one of each. For parts: the year, the month and so on."""
+    """The column of dates and times, or one of each. For parts: the year, the month and so on."""
     households: list[int]
     keys: list[int]
     unit: int | None
@@ -178,7 +178,10 @@ def _time_columns(table: Table, header: list[str], cells: Rows) -> tuple[TimeKin
     whole = [index for index in dates if any(_has_clock(cell) for cell in cells[index])]
     offsets = [index for index in whole if zoned(index)]
     serial = having(lambda cell: re.fullmatch(r"[3-6]\d{4}([.,]\d+)?", cell))
+    serial = [index for index in serial if mentions(header[index], r"date\w*|datum|time ?stamp|time$")][:1]
     names = [words(name) for name in header]
+    fractions = [i for i, name in enumerate(names) if name in ("time", "zeit") and _mostly(cells[i], _is_fraction)]
+    whole_days = all(as_identifier(cell).isdecimal() for index in serial for cell in cells[index])
     calendar, clock = ([names.index(part) for part in parts if part in names] for parts in (_PARTS[:3], _PARTS[3:]))
     in_order_of_trust: list[tuple[TimeKind, list[int]]] = [
         ("text", offsets[:1]),
@@ -188,14 +191,19 @@ def _time_columns(table: Table, header: list[str], cells: Rows) -> tuple[TimeKin
         ("parts", dates[:1] + clock if dates and "hour" in names else []),
         ("parts", calendar + clock if len(calendar) == 3 and "hour" in names else []),
         ("text", [index for index in dates if (found := spelling_of(cells[index][0])) and found.has_time][:1]),
-        ("spreadsheet", [index for index in serial if mentions(header[index], r"date\w*|time ?stamp|time$")][:1]),
+        ("spreadsheet", serial + (clocks or fractions)[:1] if serial and (clocks or fractions) and whole_days else []),
+        ("spreadsheet", [] if whole_days else serial),
     ]
     for kind, columns in in_order_of_trust:
         if columns:
             return kind, columns, spare
-    if dates:
+    if dates or serial:
         raise NotATable(f"{table.name} has dates but no times of day. The longest step is an hour.")
     raise _no_time(table, header, cells)
+
+
+def _is_fraction(cell: str) -> bool:
+    return any(0 <= value <= 1 for value in meanings(cell).values())
 
 
 def _has_clock(cell: str) -> bool:
@@ -235,7 +243,7 @@ def _takes_turns(table: Table, index: int, time: list[int]) -> bool:
     if len(by_time) < 4 or len(turns) > 1:
         return False
     (turn,) = turns
-    return len(set(turn)) == len(turn) > 1 and all(cell.isdecimal() for cell in turn)
+    return len(set(turn)) == len(turn) > 1 and all(as_identifier(cell).isdecimal() for cell in turn)
 
 
 def _is_key(table: Table, header: list[str], cells: list[str], index: int, time: list[int], worded: bool) -> bool:
@@ -254,7 +262,8 @@ def _is_key(table: Table, header: list[str], cells: list[str], index: int, time:
     if re.fullmatch(f"{_HOUSEHOLD}|{_KEY}", name):
         # "house" or "plug" may just as well head a column of watts.
         long |= bool(re.fullmatch(_HOUSEHOLD, name))
-        numbered = all(cell.isdecimal() for cell in cells) and (separates or (constant and long))
+        numbered = all(as_identifier(cell).isdecimal() for cell in cells) and separates
+        numbered |= constant and long and cells[0].isdecimal()
         numbered &= len(header) > len(time) + 1
         return bool(cells) and (worded or name.endswith(("id", "no", "number")) or (numbered and name != "data"))
     if mentions(name, _REMARK) or other_quantity(name) or (name and is_plain(name)):

@@ -1,6 +1,7 @@
 """What a column's name says: its unit, or that it measures something other than power."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -32,7 +33,8 @@ _NOT_POWER = {
     "a current": r"current\w*|(?<!guitar )(?<!hifi )amps?|amperes?|amperage|intensity|irms|ma|stromstärke|i l \d",
     "a frequency": r"frequency|freq|hz",
     "another kind of sensor": r"temp|temperatur\w*|humidity|pressure(?! (cooker|pump|washer))|illuminance|lux|rssi"
-    r"|linkquality|signal|uptime|ppm|hpa|dbm|lit(re|er)s?|wind ?speed|visibility|latitude|longitude|percent|battery level|soc|m 3",
+    r"|linkquality|signal|uptime|ppm|hpa|dbm|lit(re|er)s?|wind ?speed|visibility|latitude|longitude|percent"
+    r"|battery level|soc|m 3",
     "a flag or a label": r"issues?|flags?|status|quality|label|valid|errors?|active$|occupancy|is \w+",
     "part of the date": r"^(year|month|week|day|hour|minute|second|weekday|day of \w+|dst|(utc )?offset|duration)$",
 }
@@ -76,6 +78,11 @@ def words(name: str) -> str:
     """`WashingMachine_2` as `washing machine 2`."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name)
     return " ".join(re.findall(r"[^\W\d_]+|\d+", spaced.lower()))
+
+
+def folded(name: str) -> str:
+    """The same for names that differ only in case, letter forms or a closing full stop."""
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 @_remembered

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from annotations.readings.channels import Column
 from annotations.readings.columns import Columns, find_columns
-from annotations.readings.headers import is_plain, other_quantity, symbol_of, unit_in, without_unit, words
+from annotations.readings.headers import folded, is_plain, other_quantity, symbol_of, unit_in, without_unit, words
 from annotations.readings.layouts import Companions, Layout, layout_of, lookup
 from annotations.readings.naming import subject_of
-from annotations.readings.numbers import unit_after
+from annotations.readings.numbers import as_identifier, unit_after
 from annotations.readings.times import spelling_of
 from annotations.readings.types import UnitSource
 from annotations.tabular import NotATable, Source, Table
@@ -48,12 +48,10 @@ class MeterTable:
         """Of the columns of values: without the unit, unless that is what tells two apart."""
         full = {index: self.header[index] for index in self.columns.values}
         short = {index: name if self.instead(index) else without_unit(name) for index, name in full.items()}
-        shared = Counter(short.values())
-        names = {index: name if shared[name] == 1 else full[index] for index, name in short.items()}
-        shared = Counter(names.values())
-        return {
-            index: name if shared[name] == 1 else f"{name} column {index + 1}".strip() for index, name in names.items()
-        }
+        shared = Counter(map(folded, short.values()))
+        names = {index: name if shared[folded(name)] == 1 else full[index] for index, name in short.items()}
+        shared = Counter(map(folded, names.values()))
+        return {i: name if shared[folded(name)] == 1 else f"{name} column {i + 1}".strip() for i, name in names.items()}
 
     def instead(self, index: int) -> str | None:
         """What the column holds, if not power."""
@@ -92,7 +90,7 @@ class MeterTable:
 
     def column(self, index: int, key: Sequence[str] = ()) -> Column:
         """`key` has the cells of `key_columns`."""
-        cells = dict(zip(self.key_columns, key, strict=False))
+        cells = dict(zip(self.key_columns, map(as_identifier, key), strict=False))
         household = " ".join(self._label(i, cells) for i in self.columns.households if cells.get(i)) or self.household
         series = " ".join(self._label(i, cells) for i in self.columns.keys if cells.get(i))
         stated, instead = self._facts[index]

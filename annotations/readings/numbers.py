@@ -18,6 +18,7 @@ _MISSING = {word.lower() for word in MISSING}
 SCALES = {"mW": 1e-3, "W": 1.0, "kW": 1e3, "MW": 1e6, "Wh": 1.0, "kWh": 1e3, "MWh": 1e6}
 
 _NUMBER = re.compile(r"([-+−]?) ?([\d.,'’\s]*\d[.,]?)([eE][-+]?\d+)?\s*(mW|[kM]?Wh?)?")
+_ACCOUNTANTS_MINUS = re.compile(r"^(?:\(([\d.,]+)\)|([\d.,]+)-)$")
 _GROUPED = r"(?:\d*|[1-9]\d{{0,2}}(?:[{0}'’\s]\d{{2,3}})*[{0}'’\s]\d{{3}})(?:[{1}]\d*)?"
 _FITS = {".": re.compile(_GROUPED.format(",", ".")), ",": re.compile(_GROUPED.format(".", ","))}
 
@@ -29,7 +30,7 @@ def is_missing(cell: str) -> bool:
 @lru_cache(maxsize=1 << 16)
 def meanings(cell: str) -> dict[str, float]:
     """The cell's value under each decimal mark with which it is a number."""
-    match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", cell)) if len(cell) < 60 else None
+    match = len(cell) < 60 and _NUMBER.fullmatch(_ACCOUNTANTS_MINUS.sub(r"-\1\2", unicodedata.normalize("NFKC", cell)))
     if not match:
         return {}
     sign, digits, exponent, _ = match.groups("")
@@ -38,6 +39,14 @@ def meanings(cell: str) -> dict[str, float]:
         for mark, fits in _FITS.items()
         if fits.fullmatch(digits)
     }
+
+
+def as_identifier(cell: str) -> str:
+    """A spreadsheet, or pandas, may have turned meter 7 into 7.0 or 7.00E+00."""
+    if re.fullmatch(r"\d{1,15}[.,]0+|\d[.,]\d+E\+0\d", cell, re.I):
+        number = float(cell.replace(",", "."))
+        return str(int(number)) if number.is_integer() else cell
+    return cell
 
 
 def unit_after(cell: str) -> str | None:

@@ -88,7 +88,7 @@ class RowReader:
             case "unix":
                 stamps = from_unix(_plain_numbers(cells[0]))
             case "spreadsheet":
-                stamps = from_spreadsheet(_plain_numbers(cells[0]))
+                stamps = from_spreadsheet(_plain_numbers(cells[0]) + sum(map(self._share_of_day, cells[1:])))
             case "parts":
                 stamps = self._from_parts(cells)
             case "text":
@@ -99,6 +99,10 @@ class RowReader:
         if self.meter.layout.utc or any(mentions(self.meter.header[index], "utc|gmt") for index in columns.time):
             stamps.offset[stamps.offset == WALL] = UTC
         return self._starts(stamps) if columns.ends else stamps
+
+    def _share_of_day(self, cells: pa.Array) -> Floats:
+        clock = parse_times(cells, self._day_first, dated=False)
+        return np.where(clock.valid, clock.wall / DAY, _plain_numbers(cells))
 
     def _row_times(self, count: int) -> Stamps:
         try:

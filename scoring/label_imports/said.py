@@ -3,7 +3,7 @@
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,12 +13,12 @@ from annotations.errors import BadInput
 from annotations.kinds.tags import normalise
 from annotations.readings.arrays import Ints, Mask
 from annotations.readings.limits import MINUTE
-from annotations.readings.numbers import parse_numbers
+from annotations.readings.numbers import is_missing, meanings, parse_numbers
 from annotations.readings.spelling import proven_order
 from annotations.readings.times import WALL, Spelling, from_spreadsheet, from_unix, parse_times
 from annotations.readings.types import CHOICES, Undecided
 
-IDLE_WORDS = {"", "0", "0.0", "false", "no", "off", "idle", "inactive", "standby", "none"}
+IDLE_WORDS = {"", "false", "falsch", "faux", "f", "no", "n", "off", "idle", "inactive", "not active", "standby"}
 UNKNOWN_WORDS = {"unanswered", "no reading"}
 IDLE, ACTIVE, UNKNOWN = range(3)
 
@@ -73,12 +73,17 @@ class Statements:
         return ACTIVE if self.is_active(label) else IDLE
 
     def is_active(self, label: str) -> bool:
-        return plain(label) not in IDLE_WORDS if self._active is None else plain(label) in self._active
+        if self._active is not None:
+            return plain(label) in self._active
+        # R and databases write an empty label as NA or NULL.
+        return not (plain(label) in IDLE_WORDS or is_missing(label) or 0 in meanings(label).values())
 
-    def times(self, file: str, cells: pa.Array) -> tuple[Ints, Mask]:
-        """In milliseconds, and which of them are on the wall clock and not instants."""
-        stamps = parse_times(cells, lambda *fields: self._day_first(file, *fields))
-        if not stamps.valid.any():
+    def times(self, file: str, cells: pa.Array, dates: pa.Array | None = None) -> tuple[Ints, Mask]:
+        """In milliseconds, and which of them are on the wall clock. With `dates`, the cells are times of day."""
+        stamps = parse_times(cells, lambda *fields: self._day_first(file, *fields), dated=dates is None)
+        if dates is not None:
+            stamps = replace(stamps, wall=stamps.wall + self.times(file, dates)[0])
+        elif not stamps.valid.any():
             numbers = parse_numbers(cells, ".", lambda cell: ".")[0]
             days = ((numbers > 30_000) & (numbers < 70_000)).all()
             stamps = from_spreadsheet(numbers) if days else from_unix(np.where(numbers > 6e8, numbers, np.nan))

@@ -11,23 +11,24 @@ import pyarrow.compute as pc
 from annotations.answer_files.labels import unguarded
 from annotations.answer_files.ranges import LONGEST, parse_lengths, parse_ranges
 from annotations.errors import BadInput
-from annotations.readings.arrays import Ints, distinct, groups
+from annotations.readings.arrays import Ints, Mask, distinct, groups
 from annotations.readings.headers import words
 from annotations.readings.limits import DAY, MINUTE
 from annotations.readings.minutes import hold_ends
+from annotations.readings.times import spelling_of
 from annotations.tabular import NotATable, Table
 from annotations.tabular.table import Rows, first_full_row
 from scoring.label_imports.said import ACTIVE, Speaker, Statements
 
 ROLES = {
     "household": ["household", "house"],
-    "channel": ["channel", "series", "appliance"],
+    "channel": ["channel", "series", "appliance", "device"],
     "worker": ["worker", "annotator"],
     "time": ["time", "timestamp", "datetime", "local time"],
-    "start": ["start", "start time", "from"],
-    "end": ["end", "end time", "to"],
-    "date": ["date"],
-    "label": ["label", "answer", "active"],
+    "start": ["start", "start time", "starttime", "begin", "from"],
+    "end": ["end", "end time", "endtime", "stop", "to", "until"],
+    "date": ["date", "day"],
+    "label": ["label", "answer", "active", "state", "status"],
     **{name: [name] for name in ("length", "question", "source")},
 }
 Cells = dict[str, pa.Array]
@@ -43,6 +44,8 @@ def read_table(table: Table, statements: Statements, question: str, progress: Ca
     names = [words(name) for name in table.header]
     found = {role: [names.index(name) for name in spelt if name in names] for role, spelt in ROLES.items()}
     columns = {role: indexes[0] for role, indexes in found.items() if indexes}
+    if "model label" in names:
+        raise BadInput(f"{table.name} holds a model's labels, which never count as people's or as gold.")
     read = next((read for needs, read in _SHAPES if needs <= columns.keys()), None)
     if read is None:
         raise NotATable(
@@ -73,9 +76,19 @@ def _states(cells: Cells, statements: Statements) -> Ints:
     return np.array([statements.state_of(label, count) for label, count in zip(labels, counts, strict=True)])[codes]
 
 
+def _times(file: str, cells: Cells, role: str, statements: Statements) -> tuple[Ints, Mask]:
+    return statements.times(file, cells[role], cells["date"] if _beside_a_date(cells, role) else None)
+
+
+def _beside_a_date(cells: Cells, role: str) -> bool:
+    """Whether the column has times of day, and the dates are in another."""
+    spelling = spelling_of(cells[role][0].as_py())
+    return "date" in cells and spelling is not None and not spelling.has_date
+
+
 def _moments(file: str, cells: Cells, statements: Statements) -> None:
     """A label holds as long as its reading does."""
-    (times, on_wall), states = statements.times(file, cells["time"]), _states(cells, statements)
+    (times, on_wall), states = _times(file, cells, "time", statements), _states(cells, statements)
     for speaker, rows in _speakers(cells):
         rows = rows[np.unique(times[rows], return_index=True)[1]]
         start, state = times[rows], states[rows]
@@ -88,7 +101,9 @@ def _moments(file: str, cells: Cells, statements: Statements) -> None:
 
 
 def _intervals(file: str, cells: Cells, statements: Statements) -> None:
-    (start, on_wall), (end, _) = (statements.times(file, cells[edge]) for edge in ("start", "end"))
+    (start, on_wall), (end, _) = (_times(file, cells, edge, statements) for edge in ("start", "end"))
+    if _beside_a_date(cells, "end"):
+        end = np.where(end < start, end + DAY, end)
     if (end < start).any():
         raise BadInput(
             f"{file}: the interval from {cells['start'][int((end < start).argmax())]} must end after it starts."

@@ -356,3 +356,22 @@ def test_tables_side_by_side_must_agree_on_their_times(read_files):
     assert firsts(read_files(beside(14))) == {"oven": 1, "tv": 2}
     with pytest.raises(BadInput, match="different times in columns 1 and 3"):
         read_files(beside(15))
+
+
+@pytest.mark.parametrize("clock", [lambda minute: f"06:0{minute}", lambda minute: (360 + minute) / 1440])
+def test_a_spreadsheets_day_number_goes_with_its_column_of_times(read_files, clock):
+    watts = read_files(["Date,Time,oven", *(f"44330,{clock(m)},{m + 1}" for m in range(5))]).watts()
+    assert watts[360:365].tolist() == [1, 2, 3, 4, 5]
+
+
+def test_day_numbers_alone_are_not_averaged_into_one_minute(read_files):
+    with pytest.raises(BadInput, match="no times of day"):
+        read_files(["Date,oven", *(f"44330,{watts}" for watts in range(5))])
+
+
+def test_a_household_or_channel_is_one_however_its_rows_spell_it(read_files):
+    spelt = ["1,tv", "1.0,TV", "1.00E+00,tv.", "1,\uff54v"]
+    lines = [f"2021-05-14 00:0{m},{key},5" for m, first in enumerate(spelt) for key in (first, "2.0,tv")]
+    result = read_files(["time,house,appliance,watts", *lines])
+    assert {name: np.nansum(result.watts(name)) for name in result.days} == {"house 1 tv": 20, "house 2 tv": 20}
+    assert firsts(read_files(rows("time,tv,TV", "(1.5),2-"))) == {"tv column 2": -1.5, "TV column 3": -2}

@@ -168,3 +168,24 @@ def test_an_export_by_minute_is_a_meter_file_too(lab, crowd, export, cafed, tmp_
     assert cafed("readings", path).stdout.splitlines()[1:] == [
         f"Kettle,2021-05-0{n},1440,1430,1724.2" for n in (1, 2, 3)
     ]
+
+
+def test_a_diary_may_give_times_of_day_beside_a_date(lab):
+    lab.days(2)
+    send(lab, ["Date,Device,Start,Stop", "2021-05-01,kettle,8:00,8:05", "2021-05-01,kettle,23:50,0:10"], worker="Kim")
+    assert answers(lab) == {("Kim", 1): [[480, 485], [1430, 1440]], ("Kim", 2): [[0, 10]]}
+
+
+@pytest.mark.parametrize("idle", ["NA", "NULL", "0.00", "Off", "N"])
+def test_the_usual_ways_to_write_no_label_are_idle(lab, idle):
+    lab.days(1)
+    rows = [f"2021-05-01,{hour}:00,{'on' if hour == 10 else idle}" for hour in range(24)]
+    send(lab, ["date,time,state", *rows], worker="Kim")
+    assert answers(lab) == {("Kim", 1): [[600, 660]]}
+
+
+def test_a_models_labels_do_not_come_back_as_a_persons(lab):
+    lab.days(1)
+    reply = send(lab, ["start,end,model_label", "2021-05-01 00:00,2021-05-01 10:00,idle"])
+    assert "a model's labels" in str(reply)
+    assert not answers(lab)
