@@ -30,6 +30,9 @@ class Written:
         self._spelling, spellings = pd.factorize(np.array(list(chain.from_iterable(parts)), object))
         self.spellings: list[str] = spellings.tolist()
         self.keys = [same(spelling) for spelling in self.spellings]
+        if not open_ended:  # A full stop that someone typed after a label does not make another.
+            plain = set(self.keys) - {""}
+            self.keys = [key[:-1] if key.endswith(".") and key[:-1] in plain else key for key in self.keys]
         self.times: list[float] = np.bincount(self._spelling, np.bincount(self._cell)[self._owner]).tolist()
 
     def marks(self, column: dict[str, int]) -> Ranges:

@@ -45,10 +45,10 @@ def read_picture(data: bytes, name: str, **features: Any) -> Item:
 
 
 def picture_item(picture: Image.Image, name: str, form: str, hash: str, **features: Any) -> Item:
-    picture.thumbnail((SHOWN_SIDE, SHOWN_SIDE))
+    picture = _within(picture, SHOWN_SIDE)
     picture.info.clear()
     picture.save(saved := io.BytesIO(), "JPEG", quality=90)
-    small = ImageOps.contain(picture, (FACE_SIDE, FACE_SIDE)) if max(picture.size) > FACE_SIDE else picture
+    small = _within(picture, FACE_SIDE)
     features |= {"colours": main_colours(small), "histogram": histogram(small), "faces": count_faces(small)}
     content = {"title": name, "width": picture.width, "height": picture.height}
     return Item("image", form, name, content, 0, features, hash, ContentFile(saved.getvalue(), "shown.jpg"))
@@ -82,6 +82,12 @@ def _face_detector() -> Any:
     from skimage import data, feature
 
     return feature.Cascade(data.lbp_frontal_face_cascade_filename())
+
+
+def _within(picture: Image.Image, side: int) -> Image.Image:
+    scale = min(side / max(picture.size), 1)
+    size = max(round(picture.width * scale), 1), max(round(picture.height * scale), 1)
+    return picture.resize(size, reducing_gap=2)
 
 
 def _as_rgb(picture: Image.Image) -> Image.Image:

@@ -125,7 +125,13 @@ STEPS = {
     ),
     "oai": Step("Harvest videos", Oai, "web.add_oai", about="By OAI-PMH, from Open Images or elsewhere."),
     "split": Step("Split texts", SplitTexts, "preprocessing.split_texts", "text", "Into paragraphs or sentences."),
-    "terms": Step("Match a vocabulary", Terms, "preprocessing.match_terms", "text", "Then filter by “terms”."),
+    "terms": Step(
+        "Match a vocabulary",
+        Terms,
+        "preprocessing.match_terms",
+        "text",
+        "Finds your own terms in the texts, so that you can filter by them.",
+    ),
     "events": Step(
         "Find putative events",
         Selected,
@@ -138,7 +144,7 @@ STEPS = {
         Selected,
         "preprocessing.find_entities",
         "text",
-        "And main concepts, in English, for DescEventEx.",
+        "People, places, times and main concepts, in English, for DescEventEx.",
     ),
     "objects": Step(
         "Detect objects",

@@ -1,7 +1,6 @@
 """Stores new units. Whatever is there already is passed over, so any step can be repeated."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ import orjson
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import Count
 
 from annotations.errors import BadInput, Refusal
 from annotations.models import Activity, Finding, Unit
@@ -66,7 +66,7 @@ class Store:
 
     def __init__(self, activity: Activity, progress: Callable[[float], None] = lambda share: None) -> None:
         self.activity, self.project, self.progress = activity, activity.project, progress
-        self.added: Counter[str] = Counter()
+        self.added = 0
         self.known = 0
         self.notes: list[str] = []
         self.problems: list[str] = []
@@ -116,7 +116,17 @@ class Store:
                 self.problems.append(str(error) if name in str(error) else f"{name}: {error}")
 
     def result(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("added", "known", "notes", "problems", "failures")}
+        """What an interrupted attempt at the same step added counts as added, and not as known."""
+        made = self.project.units.filter(activity=self.activity).order_by("form")
+        added = dict(made.values_list("form").annotate(Count("pk")))
+        known = max(self.known - (sum(added.values()) - self.added), 0)
+        return {
+            "added": added,
+            "known": known,
+            "notes": self.notes,
+            "problems": self.problems,
+            "failures": self.failures,
+        }
 
     def _path(self, item: Item) -> str:
         return f"units/{self.project.pk}/{item.hash}.{str(item.file.name).rpartition('.')[2]}" if item.file else ""
@@ -135,7 +145,7 @@ class Store:
         for item in items:
             fresh.setdefault(item.hash, item)
         created = Unit.objects.bulk_create(self._unit(item) for hash, item in fresh.items() if hash not in ids)
-        self.added.update(unit.form for unit in created)
+        self.added += len(created)
         self.known += len(items) - len(created)
         return ids | {unit.hash: unit.pk for unit in created}
 

@@ -33,7 +33,9 @@ def _opened(path: Path) -> Iterator[Any]:
             if decoder.width * decoder.height > MOST_PIXELS:
                 raise BadInput("This video is larger than 8K.")
             yield container
-    except av.FFmpegError as error:
+    except BadInput:
+        raise
+    except (av.FFmpegError, ValueError) as error:
         raise BadInput("This video is damaged, or is not MP4, MOV, WebM, MKV, Ogg, AVI, MPEG or WMV.") from error
 
 
@@ -76,7 +78,7 @@ def write_segment(path: Path, start: float, end: float, target: Path) -> None:
 
 class _Writer:
     def __init__(self, out: Any, streams: list[Any], start: float) -> None:
-        self.out, self.start, self.last = out, start, -1
+        self.out, self.start, self.last, self.samples = out, start, -1, 0
         self.pixel = streams[0].sample_aspect_ratio or 1
         rate = min(streams[0].guessed_rate or 25, 60)
         self.video = out.add_stream("libx264", rate, {"preset": "veryfast", "crf": "24", "g": str(math.ceil(rate))})
@@ -87,7 +89,9 @@ class _Writer:
 
     def write(self, frame: Any) -> None:
         if isinstance(frame, av.AudioFrame):
-            frame.pts = None
+            # Sound keeps its place beside the pictures, also after a gap, but never runs backwards.
+            place = max(round((frame.time - self.start) * frame.rate), self.samples)
+            frame.pts, frame.time_base, self.samples = place, Fraction(1, frame.rate), place + frame.samples
             self.early.append(frame)
         elif (moment := round((frame.time - self.start) / MILLISECOND)) > self.last:
             self._write_picture(frame, moment)

@@ -217,3 +217,9 @@ def test_real_exports_load_as_proposed(real_data, name, column, separator, judgm
     read = read_answers(path, columns=Columns(answer=column))
     assert (read.columns.separator, len(read.answers)) == (separator, judgments)
     assert not np.isnan(timing.seconds(read.results)[0])
+
+
+@pytest.mark.parametrize("typed", ["yes.", "yes\u200b"])
+def test_a_full_stop_or_an_unseen_mark_makes_no_new_label(file, typed):
+    read = read_answers(file(f"unit,worker,answer\nu1,a,yes\nu2,b,no\nu1,b,{typed}\nu2,a,yes\n"))
+    assert read.as_text(read.answers.marks, 4) == ["yes", "no", "yes", "yes"]

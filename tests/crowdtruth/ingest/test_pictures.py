@@ -123,3 +123,11 @@ def test_the_rijksmuseum_search_is_paged_and_followed_to_each_picture(step, serv
     assert "no picture" in step("rijksmuseum", description="tulip & rose", most=3)["problems"][0]
     assert service.requests[0].query == {"description": "tulip & rose", "imageAvailable": "true"}
     assert list(Unit.objects.order_by("pk").values_list("name", flat=True)) == ["Tulips 1", "Tulips 2"]
+
+
+def test_a_sliver_and_a_twelve_bit_scan_are_taken(step):
+    scan = Image.fromarray(np.repeat([[0, 2000, 4000]], 20, axis=0).repeat(20, axis=1).astype(np.uint16))
+    assert step("files", {"line.png": plain("red", (6000, 1)), "scan.tif": saved(scan, "TIFF")})["problems"] == []
+    line, scan = (Image.open(unit.file) for unit in Unit.objects.order_by("name"))
+    assert line.size == (2400, 1)
+    assert [scan.getpixel((x, 10))[0] for x in (10, 30, 50)] == pytest.approx([0, 128, 255], abs=3)

@@ -2,6 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotations.models import Unit
+from crowdtruth.ingest.tasks import run_step
 from crowdtruth.ingest.vocabulary import Vocabulary
 
 STORY = "Dr. Lee arrived on Monday. She left\nat noon.\n\n"
@@ -170,3 +171,16 @@ def test_a_missing_extra_is_named(lab, step, monkeypatch):
     result = step("files", {"film.mp4": b"x", "story.txt": STORY})
     assert "the `video` extra" in result["problems"][0]
     assert result["added"]["sentence"] == 5
+
+
+def test_a_step_that_runs_again_still_reports_what_it_added(lab, step):
+    first = step("files", {"story.txt": STORY})
+    ingest = lab.project.ingests.get()
+    run_step(ingest.task, ingest.pk)
+    assert lab.project.ingests.get().result == first
+
+
+@pytest.mark.parametrize("odd", ["\u200b", "\x1b[32m"])
+def test_one_odd_character_does_not_garble_a_file(lab, step, odd):
+    step("files", {"rows.txt": f"unit,worker,answer\nu1,a,yes{odd} \nu2,b,no\n"}, split="lines")
+    assert texts(lab) == ["unit,worker,answer", f"u1,a,yes{odd}", "u2,b,no"]

@@ -100,3 +100,20 @@ def test_a_transcript_has_what_is_said_and_nothing_else():
     subtitles = "WEBVTT\n\nNOTE by\nthe editor\n\nintro\n00:01.000 --> 00:02.000\n<v Ann>It was\n1945\n\n"
     subtitles += "2\n00:02.000 --> 00:03.000\nNOTE the salt &amp; rain"
     assert spoken(subtitles.splitlines()) == "It was 1945 NOTE the salt & rain"
+
+
+def test_sound_that_starts_late_at_a_low_rate_stays_in_step(step):
+    with av.open(out := io.BytesIO(), "w", "matroska") as container:
+        video = container.add_stream("h264", 2, width=64, height=48)
+        audio = container.add_stream("pcm_s16le", 8000, layout="mono")
+        for second in range(8):
+            for _ in range(2):
+                container.mux(video.encode(av.VideoFrame.from_image(Image.new("RGB", (64, 48)))))
+            tone = av.AudioFrame.from_ndarray(np.sin(np.arange(8000, dtype="f4"))[None] * (second == 5), "flt", "mono")
+            tone.sample_rate, tone.pts = 8000, 8000 * second
+            container.mux(audio.encode(tone) if second >= 3 else [])
+        container.mux([*video.encode(), *audio.encode()])
+    assert step("files", {"late.mkv": out.getvalue()})["problems"] == []
+    with av.open(of("segment")[0].file.path) as played:
+        loud = [frame.time for frame in played.decode(audio=0) if frame.to_ndarray().max() > 0.2]
+    assert (loud[0], loud[-1]) == pytest.approx((5, 6), abs=0.1)
