@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -53,6 +54,17 @@ def until(page, path, found):
     return services.wait_for(lambda: found(page.request.get(f"/api/v1/projects/1/{path}").json()), what=path)
 
 
+def download_minutes(page):
+    """The labelled minutes of the export that the page offers first."""
+    page.goto("/projects/1/exports/")
+    page.get_by_role("button", name="Export", exact=True).click()
+    with page.expect_download(timeout=60_000) as download:
+        page.get_by_role("link", name="Download", exact=True).click(timeout=60_000)
+    minutes = pd.read_csv(download.value.path())
+    assert not minutes.duplicated(["channel", "time"]).any()
+    return minutes[minutes["label"] != "unanswered"]
+
+
 def test_from_a_meter_file_to_trusted_labels(site, new_page):
     admin = new_page(site.address)
     sign_up(admin, site.printed(r"one-time link: (\S+)"), "founder")
@@ -67,6 +79,11 @@ def test_from_a_meter_file_to_trusted_labels(site, new_page):
     judgment = until(admin, "judgments/", lambda reply: reply["results"])[0]
     assert judgment["answers"] == {"active": [[600, 660]]}
     assert judgment["panel_moves"] > 0
+
+    alone = download_minutes(admin)
+    assert alone["label"].tolist() == ["idle"] * 600 + ["active"] * 60 + ["idle"] * 780
+    assert alone["share"].tolist() == [0] * 600 + [1] * 60 + [0] * 780
+    assert alone["watts"].iloc[600] == 2000
 
     admin.goto("/projects/1/units/?q=Kettle")
     admin.locator(f"input[name=units][value='{judgment['unit']}']").check()
@@ -95,4 +112,6 @@ def test_from_a_meter_file_to_trusted_labels(site, new_page):
     expect(admin.get_by_role("row", name="idler")).to_contain_text("Banned")
     units = until(admin, "jobs/1/consensus/", lambda reply: not reply["updating"] and reply["results"])
     assert sorted((row["judgments"], row["label"]) for row in units) == [(1, [[600, 660]]), (2, [[600, 660]])]
+    trusted = download_minutes(admin).groupby("label")["share"].agg(["size", "mean"])
+    assert trusted.to_numpy().tolist() == [[2 * 60, 1], [2 * 1380, 0]]
     assert "Traceback" not in site.log.read_text()
