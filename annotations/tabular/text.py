@@ -36,7 +36,7 @@ csv.field_size_limit(limits.LINE_BYTES)
 
 def encoding_of(data: bytes) -> str:
     encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-    matches = from_bytes(data, cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False)
+    matches = from_bytes(data, cp_isolation=encodings, threshold=np.inf, preemptive_behaviour=False)
     # What can be UTF-8 is, however odd its characters look, unless it has the zeros of UTF-16.
     return min(matches, key=lambda match: match.encoding != "utf_8" or b"\0" in data).encoding if matches else "utf_8"
 
