@@ -22,7 +22,7 @@ def open_project(name: str | None) -> "Worker":
     from annotations.models import Project, Role
     from annotations.models.people import STOPPED
 
-    projects = list(Project.objects.order_by("pk"))
+    projects = list(Project.objects.filter(workers__user__isnull=False).distinct().order_by("pk"))
     if not projects:
         raise BadInput("There is no project yet. Run `cafed serve` and create one.")
     by_number = [each for each in projects if str(each.pk) == name]
@@ -30,7 +30,7 @@ def open_project(name: str | None) -> "Worker":
     if len(found) != 1:
         listing = ", ".join(f"{each.pk} ({each.name})" for each in found or projects)
         raise BadInput(f"Choose a project with --project: {listing}.")
-    return found[0].workers.filter(role=Role.ADMIN).exclude(standing__in=STOPPED).earliest("pk")
+    return found[0].workers.filter(role=Role.ADMIN, user__isnull=False).exclude(standing__in=STOPPED).earliest("pk")
 
 
 def run_task(task: "Task") -> None:

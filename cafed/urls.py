@@ -13,6 +13,7 @@ from crowdtruth.importing import urls as importing_urls
 from crowdtruth.ingest import urls as ingest_urls
 from crowdtruth.library import urls as library_urls
 from crowdtruth.platforms import urls as platforms_urls
+from crowdtruth.privacy import urls as privacy_urls
 from crowdtruth.provenance import urls as provenance_urls
 from crowdtruth.workflows import urls as workflows_urls
 from scoring import urls as scoring_urls
@@ -34,6 +35,7 @@ AREAS = [
     library_urls,
     ingest_urls,
     platforms_urls,
+    privacy_urls,
     provenance_urls,
     workflows_urls,
     experiments_urls,
@@ -73,4 +75,5 @@ urlpatterns = [
     path("healthz", health),
     *annotations_urls.site_pages,
     *platforms_urls.site_pages,
+    *privacy_urls.site_pages,
 ]

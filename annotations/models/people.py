@@ -63,6 +63,11 @@ class Standing(models.TextChoices):
 STOPPED = (Standing.PAUSED, Standing.BANNED)
 
 
+def pseudonym_of(worker_id: int) -> str:
+    """What files that leave the site call a worker."""
+    return f"worker-{worker_id}"
+
+
 class Worker(models.Model):
     """Whoever answers in a project: a member if there is a user, else a participant of an outside platform."""
 
@@ -105,4 +110,4 @@ class Worker(models.Model):
 
     @property
     def pseudonym(self) -> str:
-        return f"worker-{self.pk}"
+        return pseudonym_of(self.pk)

@@ -20,7 +20,8 @@ def command(port: int, no_browser: bool, reset: bool) -> None:
     if folder.exists() and (reset or not built.exists()):
         shutil.rmtree(folder)
     os.environ["CAFED_DATA_DIR"] = str(folder)
-    for name in ("DATABASE_URL", "REDIS_URL", "CAFED_URL"):  # The demo must never touch a real site.
+    # The demo must never touch a real site.
+    for name in ("DATABASE_URL", "REDIS_URL", "CAFED_URL", "EMAIL_URL", "CAFED_OIDC_ISSUER"):
         os.environ.pop(name, None)
 
     open_database(click.echo)

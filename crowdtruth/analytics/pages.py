@@ -9,6 +9,7 @@ from django.template.response import TemplateResponse
 
 from annotations.access import project_page
 from annotations.models import Role, Worker
+from annotations.models.people import pseudonym_of
 from annotations.spreadsheet import write_csv
 from crowdtruth.analytics import charts, runs, tables
 from crowdtruth.analytics.address import Address
@@ -99,6 +100,8 @@ def _download(view: View, what: str, section: str) -> HttpResponse:
         rows["answer"] = rows["id"].map(
             {pk: view.as_text(each) for pk, each in view.answers(rows["id"].tolist()).items()}
         )
+    if named := {"workers": "name", "judgments": "worker"}.get(section):
+        rows = rows.assign(**{named: rows["worker_id"].map(pseudonym_of)})
     return _csv(rows, section)
 
 

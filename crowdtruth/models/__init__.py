@@ -1,5 +1,5 @@
 from crowdtruth.models.ingests import Ingest
-from crowdtruth.models.platforms import Participant, Recruitment
+from crowdtruth.models.platforms import ErasedId, Participant, Recruitment
 from crowdtruth.models.workflows import Workflow
 
-__all__ = ["Ingest", "Participant", "Recruitment", "Workflow"]
+__all__ = ["ErasedId", "Ingest", "Participant", "Recruitment", "Workflow"]

@@ -2,7 +2,7 @@ import secrets
 
 from django.db import models
 
-from annotations.models import Activity, Job, Task, Worker
+from annotations.models import Activity, Job, Project, Task, Worker
 
 
 def new_secret() -> str:
@@ -36,3 +36,10 @@ class Participant(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["recruitment", "name"], name="one_participant_per_id")]
+
+
+class ErasedId(models.Model):
+    """That someone with this platform id had their data erased."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="erased_ids")
+    digest = models.CharField(max_length=64)

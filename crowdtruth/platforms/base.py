@@ -1,14 +1,15 @@
 """What every platform provides, and what those outside CAFED share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from django.db import transaction
+from django.utils.crypto import salted_hmac
 from rest_framework import serializers
 
 from annotations.errors import BadInput
 from annotations.models import Activity, Job, Standing, Worker
-from crowdtruth.models import Participant, Recruitment
+from crowdtruth.models import ErasedId, Participant, Recruitment
 
 Address = Callable[..., str]
 """Turns a URL's name and arguments into a public address."""
@@ -73,6 +74,23 @@ def worker_for(participant: Participant) -> Worker:
         )
         participant.save(update_fields=["worker"])
     return participant.worker
+
+
+def forget(participant: Participant) -> None:
+    """A keyed hash of the id stays, tied to no worker, so that neither a platform nor a link brings it back."""
+    Participant.objects.filter(pk=participant.pk).delete()
+    ErasedId.objects.get_or_create(project=participant.recruitment.job.project, digest=_digest(participant.name))
+
+
+def erased_among(recruitment: Recruitment, names: Iterable[str]) -> set[str]:
+    """The same id in another job is another participant, who stays until they erase their own data."""
+    digests = set(recruitment.job.project.erased_ids.values_list("digest", flat=True))
+    erased = {name for name in names if digests and _digest(name) in digests}
+    return erased - set(recruitment.participants.filter(name__in=erased).values_list("name", flat=True))
+
+
+def _digest(name: str) -> str:
+    return salted_hmac("erased participant", name, algorithm="sha256").hexdigest()
 
 
 def check_offerable(job: Job) -> None:

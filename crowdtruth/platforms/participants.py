@@ -4,15 +4,16 @@ from urllib.parse import quote
 from uuid import uuid4
 
 from django.db import transaction
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
 from annotations.errors import Conflict, NotAllowed
-from annotations.models import User
+from annotations.models import User, Worker
 from crowdtruth.models import Participant, Recruitment
-from crowdtruth.platforms.base import worker_for
+from crowdtruth.platforms.base import erased_among, worker_for
 
 SESSION_KEY = "participant"
 REACHABLE = {
@@ -22,6 +23,9 @@ REACHABLE = {
     "quick-start",
     "login",
     "logout",
+    "own-data",
+    "api:me-data",
+    "api:me-erase",
     "api:jobs-next",
     "api:assignments-detail",
     "api:assignments-submit",
@@ -34,6 +38,8 @@ REACHABLE = {
 def claim(recruitment: Recruitment, name: str, proof: str) -> User:
     """The account behind this id. `proof` is what the browser was given when it first came, if it did."""
     Recruitment.objects.select_for_update(no_key=True).get(pk=recruitment.pk)
+    if erased_among(recruitment, [name]):
+        raise NotAllowed("The data of this id has been erased, so it cannot take part in this project again.")
     participant, _ = Participant.objects.get_or_create(recruitment=recruitment, name=name)
     user = participant.worker.user if participant.worker else None
     if user and proof == user.get_session_auth_hash():
@@ -41,7 +47,8 @@ def claim(recruitment: Recruitment, name: str, proof: str) -> User:
     if user and not participant.released:
         raise Conflict("This id has been used in another browser. Go on there, or ask the researcher to release it.")
     if user is None:
-        taken = recruitment.participants.filter(worker__isnull=False).count()
+        came = Worker.objects.filter(only_job=recruitment.job_id)
+        taken = came.filter(Q(participant__recruitment=recruitment) | Q(participant=None)).count()  # None: erased.
         if not recruitment.is_open or taken >= recruitment.settings["places"]:
             raise NotAllowed("This study takes no more participants. Please return it on the site that sent you.")
         user = User(username=f"participant-{uuid4().hex}")

@@ -17,7 +17,7 @@ from annotations.tasks import enqueue
 from crowdtruth.fetch import Unanswered, fetch_json
 from crowdtruth.models import Participant, Recruitment
 from crowdtruth.models.platforms import new_secret
-from crowdtruth.platforms.base import Action, Address, Quote, open_recruitment, recruit
+from crowdtruth.platforms.base import Action, Address, Quote, erased_among, open_recruitment, recruit
 from crowdtruth.platforms.link import new_code
 
 TITLE = "Prolific"
@@ -119,7 +119,9 @@ def keep_polling(task: Task, recruitment_id: int) -> None:
 
 def poll(task: Task, recruitment_id: int) -> None:
     recruitment = _refreshed(recruitment_id)
-    for submission in _submissions(recruitment):
+    submissions = list(_submissions(recruitment))
+    erased = erased_among(recruitment, [each["participant_id"] for each in submissions])
+    for submission in (each for each in submissions if each["participant_id"] not in erased):
         facts = {"submission": submission["id"], "status": submission["status"].replace("_", " ")}
         Participant.objects.update_or_create(recruitment=recruitment, name=submission["participant_id"], defaults=facts)
 

@@ -13,7 +13,7 @@ from annotations.slots import recount
 from annotations.tasks import request_policy, request_run
 from crowdtruth.models import Participant, Recruitment
 from crowdtruth.models.platforms import new_secret
-from crowdtruth.platforms.base import Action, Address, open_recruitment, recruit, worker_for
+from crowdtruth.platforms.base import Action, Address, erased_among, open_recruitment, recruit, worker_for
 
 TITLE = "Webhook"
 ABOUT = "Your own tool or another service posts judgments here, signed with a secret."
@@ -64,12 +64,16 @@ def check_signature(recruitment: Recruitment, body: bytes, signature: str) -> No
 
 @transaction.atomic
 def receive(recruitment: Recruitment, delivered: list[dict[str, Any]]) -> dict[str, int]:
-    """All or nothing. A worker's first answer on a unit counts, however often and however late it comes."""
+    """All or nothing. A worker's first answer on a unit counts, however often and however late it comes.
+
+    What comes for an erased id is taken as repeated.
+    """
     Recruitment.objects.select_for_update(no_key=True).get(pk=recruitment.pk)
     job = recruitment.job
     slots = job.slots.filter(unit__in=[each["unit"] for each in delivered])
     lengths = dict(slots.values_list("unit", "unit__length"))
     names = {each["worker"] for each in delivered}
+    names -= erased_among(recruitment, names)
     people = {
         name: worker_for(Participant.objects.get_or_create(recruitment=recruitment, name=name)[0])
         for name in sorted(names)
@@ -78,6 +82,8 @@ def receive(recruitment: Recruitment, delivered: list[dict[str, Any]]) -> dict[s
 
     fresh = []
     for number, each in enumerate(delivered, 1):
+        if each["worker"] not in people:
+            continue
         worker, unit = people[each.pop("worker")], each.pop("unit")
         if unit not in lengths:
             raise BadInput(f"Judgment {number}: unit {unit} is not in this job. Nothing was stored.")

@@ -60,6 +60,7 @@ class Document:
 
     def _activities(self) -> Iterator[Record]:
         for each in self.activities:
+            each.parameters.pop("comment", None)  # Written to a worker, often by name.
             details = {"prov:label": each.verb, "cafed:parameters": orjson.dumps(each.parameters).decode()}
             yield f"activity-{each.pk}", {"prov:startTime": each.created.isoformat(), **details}
         for pk, created in _rows(self.judgments.filter(activity=None), "created"):

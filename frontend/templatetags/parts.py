@@ -33,6 +33,7 @@ def fields(serializer: serializers.Serializer, *names: str) -> dict[str, Any]:
         field = serializer.fields[name]
         kind = next((kind for base, kind in INPUT_TYPES.items() if isinstance(field, base)), "text")
         kind = "textarea" if field.style.get("base_template") == "textarea.html" else kind
+        kind = field.style.get("input_type", kind)
         value = _initial(serializer, name) if serializer.instance is None else serializer.data.get(name)
         choices = getattr(field, "choices", {})
         shown.append(

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from annotations.api.base import InProject, ProjectViewSet
 from annotations.models import Template
+from annotations.models.people import pseudonym_of
 from annotations.spreadsheet import write_csv
 from frontend.tables import records
 from scoring.experiments import running, tables
@@ -78,7 +79,7 @@ class Experiments(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.Destr
     @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
     @action(["GET"], detail=True, url_path="tables/<slug:name>")
     def table(self, request: Request, name: str, **ids: int) -> HttpResponse:
-        """One of the experiment's tables as CSV."""
+        """One of the experiment's tables as CSV, with pseudonyms for workers."""
         experiment = self.get_object()
         found = tables.read(experiment)
         if name not in found:
@@ -87,5 +88,8 @@ class Experiments(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.Destr
         response: Any = HttpResponse(
             content_type="text/csv; charset=utf-8", headers={"Content-Disposition": disposition}
         )
-        write_csv(found[name].drop(columns="link", errors="ignore"), response)
+        table = found[name].drop(columns="link", errors="ignore")
+        if "worker_id" in table:
+            table["worker"] = table["worker_id"].map(pseudonym_of)
+        write_csv(table, response)
         return response

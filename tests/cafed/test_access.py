@@ -17,12 +17,12 @@ def named(text):
 
 PUBLIC = named("""
     GET /api/, GET /api/docs/, GET /api/hooks/*/, GET /enter/*/, GET /healthz, GET /join/*/, GET /login/,
-    GET /take-part/*/, GET /reset/, GET /reset/*/*/, GET /sso/, GET /sso/callback/
+    GET /take-part/*/, GET /reset/, GET /reset/*/*/, GET /sso/, GET /sso/callback/, GET /erased/
 """)
 SIGNED_IN = named("""
     DELETE /api/tokens/*/, GET /, GET /account/, GET /api/projects/, GET /api/tokens/, GET /logout/,
     GET /projects/new/, GET /quick-start/, GET /taking-part/, POST /api/projects/, POST /api/tokens/,
-    GET /account/address/*/
+    GET /account/address/*/, GET /account/data/, GET /api/me/data/, POST /api/me/erase/
 """)
 ANNOTATORS = named("""
     GET /P/, GET /P/coaching/*/learn/, GET /P/jobs/*/onward/, GET /P/jobs/*/work/, GET /P/my-work/, GET /P/start/,
@@ -40,7 +40,7 @@ EXPERTS = named("""
 ADMINS_ONLY = named("""
     DELETE /api/P/policy/, GET /P/settings/, PATCH /api/P/, PUT /api/P/, PATCH /api/P/policy/,
     POST /api/P/decisions/, POST /api/P/decisions/*/undo/, POST /api/P/decisions/dismiss/,
-    POST /api/P/decisions/promote/, POST /api/P/decisions/undo-all/
+    POST /api/P/decisions/promote/, POST /api/P/decisions/undo-all/, POST /api/P/deletion/, POST /api/P/erasures/
 """)
 SAMPLES = {"int": "999999", "uuid": str(uuid.UUID(int=0))}
 

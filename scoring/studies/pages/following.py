@@ -14,6 +14,7 @@ from annotations.api.base import link
 from annotations.jobs import labelling_jobs
 from annotations.kinds.labelled import labels_as_text
 from annotations.models import Role, Worker
+from annotations.models.people import pseudonym_of
 from annotations.spreadsheet import write_csv
 from frontend.tables import Count, Score, Table, Time, configure
 from scoring import results
@@ -89,6 +90,7 @@ def participants_csv(request: HttpRequest, member: Worker, pk: int) -> HttpRespo
     found = get_object_or_404(member.project.studies, pk=pk)
     rows = report.participants(found)
     table = pd.DataFrame(rows, columns=COLUMNS).convert_dtypes()
+    table["name"] = table["worker"].map(pseudonym_of)
     for question in found.survey.template.questions if found.survey else ():
         answers = [row["survey"].get(question["name"]) for row in rows]
         table[question["name"]] = [(answer and labels_as_text(answer)) or None for answer in answers]

@@ -122,3 +122,10 @@ def test_a_delivery_with_a_wrong_signature_or_a_bad_answer_stores_nothing(delive
     assert deliver(("x", 0, []), secret="guess").status_code == 403
     assert "Judgment 2: The range 1-2000" in deliver(("x", 0, []), ("x", 1, [[1, 2000]])).json()["detail"]
     assert (Judgment.objects.count(), Participant.objects.count()) == (0, 0)
+
+
+def test_a_delivery_does_not_bring_an_erased_id_back(lab, deliver):
+    deliver(("x", 0, []))
+    lab.api().post(lab.api_url("erasures/"), {"worker": Worker.objects.get(name="x").pk})
+    assert deliver(("x", 0, []), ("y", 0, [])).json() == {"counted": 1, "repeated": 1}
+    assert [each.name for each in Participant.objects.all()] == ["y"]

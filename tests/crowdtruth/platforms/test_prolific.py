@@ -134,3 +134,14 @@ def test_only_those_who_finished_in_good_standing_are_paid_once_and_after_confir
 def test_prolifics_refusal_is_shown_and_nothing_is_kept(job, remote, post):
     assert "Invalid token" in post("prolific", **SETTINGS | {"token": "wrong"}).json()["detail"]
     assert not job.recruitments.exists()
+
+
+def test_polling_does_not_bring_an_erased_id_back(lab, job, remote, post):
+    post("prolific", **SETTINGS)
+    browser = Client()
+    browser.post(f"/take-part/{job.recruitments.get().slug}/", {"id": "p1"})
+    assert browser.post("/api/v1/me/erase/", {"confirm": "erase"}).status_code == 204
+    remote.hand_in("p1")
+    remote.hand_in("p2")
+    post("act", action="poll")
+    assert [each.name for each in job.recruitments.get().participants.all()] == ["p2"]

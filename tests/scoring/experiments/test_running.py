@@ -41,14 +41,14 @@ def test_an_experiment_keeps_its_parameters_and_its_seed_repeats_it(lab, crowd, 
     assert first["tables"] == again["tables"] != other["tables"]
 
 
-def test_likeness_names_workers_leaves_out_the_banned_and_downloads_as_text(lab, crowd, run):
+def test_likeness_names_workers_leaves_out_the_banned_and_downloads_with_pseudonyms(lab, crowd, run):
     standing.decide([crowd["random-6"]], lab.admin, standing=Standing.BANNED, reason="")
-    lab.project.workers.filter(name="weak-5").update(name="=weak")
     found = run("classifier", folds=2, rounds=1)
+    assert {row["worker"] for row in found["tables"]["likeness"]} == crowd.keys() - {"random-6"}
     response = lab.api().get(lab.api_url(f"experiments/{found['id']}/tables/likeness/"))
     table = pd.read_csv(io.BytesIO(response.content), index_col="worker")
-    assert set(table.index) == crowd.keys() - {"random-6", "weak-5"} | {"'=weak"}
-    assert table["likeness"]["expert-0"] > table["likeness"]["all-idle-7"]
+    assert set(table.index) == {worker.pseudonym for name, worker in crowd.items() if name != "random-6"}
+    assert table["likeness"][crowd["expert-0"].pseudonym] > table["likeness"][crowd["all-idle-7"].pseudonym]
     assert lab.api().get(lab.api_url(f"experiments/{found['id']}/tables/other/")).status_code == 404
 
 

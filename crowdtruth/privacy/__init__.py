@@ -1,0 +1,1 @@
+"""Personal data, and deleting projects. It stands this high because it must know every table."""
