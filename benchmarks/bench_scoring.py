@@ -1,6 +1,6 @@
 """The scoring step beside scikit-learn's metrics, a whole run from database to published, and a decision's delay.
 
-Whatever needs a database runs as `python -m benchmarks.scoring_steps` on the data of a site made for it.
+Whatever needs a database runs as `python -m benchmarks.steps` on the data of a site made for it.
 """
 
 import json
@@ -117,5 +117,5 @@ def on_a_site(setup):
 
 
 def step(env, name, **arguments):
-    command = [sys.executable, "-m", "benchmarks.scoring_steps", name, json.dumps(arguments)]
+    command = [sys.executable, "-m", "benchmarks.steps", name, json.dumps(arguments)]
     return json.loads(subprocess.check_output(command, env=env, cwd=services.ROOT))

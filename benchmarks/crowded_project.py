@@ -2,15 +2,17 @@
 
 import datetime as dt
 import uuid
+from itertools import cycle
 
 import numpy as np
 import orjson
 from django.db import connection, transaction
 
 from annotations import benchmarks, jobs, membership
-from annotations.bulk import insert_rows
+from annotations.bulk import insert, insert_rows
 from annotations.curve_template import QUESTION, curve_template
-from annotations.models import Activity, Channel, Judgment, Role, Unit, User, Worker
+from annotations.models import Activity, Assignment, Channel, Enrolment, Judgment, Role, Unit, User, Worker
+from annotations.models.units import pack_watts
 from annotations.slots import recount
 from scoring.methods import simulation as sim
 
@@ -21,20 +23,19 @@ DISTINCT_CURVES = 2000
 
 
 @transaction.atomic
-def build(workers=500, benchmarks_count=200, each=200, ordinary=0, seed=1):
+def build(workers=500, benchmarks_count=200, each=200, ordinary=0, unanswered=0, mix=MIX, seed=1):
     """Every worker answers `each` of the benchmarks, and three answer each of the `ordinary` units. Returns the job."""
     founder = User.objects.create_user(f"admin-{uuid.uuid4().hex[:8]}", is_superuser=True)
     admin = membership.create_project(founder, name="Simulated")
     activity = Activity.objects.create(project=admin.project, verb="simulate", agent=admin)
-    days = sim.mixed_curves(min(benchmarks_count + ordinary, DISTINCT_CURVES), seed).days
-    curves = sim.Curves([days[place % len(days)] for place in range(benchmarks_count + ordinary)])
-    units = _units(activity, curves)
-    job = jobs.create_job(activity, "Simulated", curve_template(activity), [unit.pk for unit in units])
+    days = simulated_days(benchmarks_count + ordinary + unanswered, seed)
+    curves, units = sim.Curves(days), _units(activity, days)
+    job = jobs.create_job(activity, "Simulated", curve_template(activity), units)
     for level in ("easy", "medium", "difficult"):
         chosen = [unit for unit, day in zip(units[:benchmarks_count], days, strict=False) if day.difficulty == level]
-        benchmarks.mark(admin, job.template, chosen, difficulty=level)
+        benchmarks.mark(admin, job.template, list(Unit.objects.filter(pk__in=chosen)), difficulty=level)
 
-    names = ["expert"] * EXPERTS + [MIX[place % len(MIX)] for place in range(workers - EXPERTS)]
+    names = ["expert"] * EXPERTS + [mix[place % len(mix)] for place in range(workers - EXPERTS)]
     members = Worker.objects.bulk_create(
         Worker(
             project=admin.project, name=f"sim-{name}-{place}", role=Role.EXPERT if place < EXPERTS else Role.ANNOTATOR
@@ -52,31 +53,50 @@ def build(workers=500, benchmarks_count=200, each=200, ordinary=0, seed=1):
     start = dt.datetime.now(dt.UTC) - dt.timedelta(days=14)
     step, prepare = dt.timedelta(days=14) / len(unit), connection.ops.adapt_datetimefield_value
     columns = sim.telemetry(people, worker, curves.difficulty[unit], seed).to_dict("list") | {
-        "unit_id": np.array([each.pk for each in units])[unit].tolist(),
+        "unit_id": np.array(units)[unit].tolist(),
         "worker_id": np.array([each.pk for each in members])[worker].tolist(),
         "answers": (orjson.dumps({QUESTION: answer}).decode() for answer in answers),
         "as_expert": (worker < EXPERTS).tolist(),
         "hidden": (unit < benchmarks_count).tolist(),
-        "key": (f"{row:032x}" for row in range(len(unit))),
-        "created": (prepare(start + row * step) for row in range(len(unit))),
+        "key": [uuid.uuid4().hex for _ in unit],
+        "assignment_id": [uuid.uuid4().hex for _ in unit],
+        "created": [prepare(start + row * step) for row in range(len(unit))],
     }
-    _insert(Judgment(job=job, activity=activity, answers={}), columns)
+    leases = {name: columns[name] for name in ("unit_id", "worker_id", "hidden", "created")}
+    _insert(Assignment(job=job, state=Assignment.State.SUBMITTED), leases | {"id": columns["assignment_id"]})
+    _insert(Judgment(job=job, answers={}), columns)
+    insert(Enrolment(job=job), worker_id=[each.pk for each in members], done=np.bincount(worker).tolist())
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")
     recount(job.slots.all())
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
     return job
 
 
-def _units(activity, curves):
+def simulated_days(count, seed=1):
+    days = sim.mixed_curves(min(count, DISTINCT_CURVES), seed).days
+    return [days[place % len(days)] for place in range(count)]
+
+
+def day_of(place):
+    return FIRST_DAY + dt.timedelta(days=place // len(sim.APPLIANCES))
+
+
+def _units(activity, days):
+    """Returns their ids."""
     shared = {"project": activity.project, "activity": activity}
-    channels = {name: Channel.objects.create(name=name, appliance=name, **shared) for name in sim.APPLIANCES}
-    units = []
-    for place, day in enumerate(curves.days):
-        date = FIRST_DAY + dt.timedelta(days=place // len(channels))
-        content = {"start": f"{date}T00:00:00+00:00", "clock": [[0, 0]]}
-        units.append(Unit(medium="curve", channel=channels[day.appliance], date=date, content=content, **shared))
-        units[-1].set_watts(day.watts.astype(np.float32))
-    return Unit.objects.bulk_create(units, batch_size=500)
+    channels = {name: Channel.objects.create(name=name, appliance=name, **shared).pk for name in sim.APPLIANCES}
+    packed = [pack_watts(day.watts.astype(np.float32)) for day in days[:DISTINCT_CURVES]]
+    dates = [day_of(place) for place in range(len(days))]
+    insert(
+        Unit(medium="curve", **shared),
+        channel_id=(channels[day.appliance] for day in days),
+        date=dates,
+        content=({"start": f"{date}T00:00:00+00:00", "clock": [[0, 0]]} for date in dates),
+        **{name: cycle([each[name] for each in packed]) for name in packed[0]},
+    )
+    return list(activity.project.units.order_by("pk").values_list("pk", flat=True))
 
 
 def _insert(example, columns):

@@ -58,7 +58,8 @@ def _restore_files(archive: ZipFile, progress: Callable[[float], None]) -> None:
 def _make_tables(executor: MigrationExecutor, applied: list[tuple[str, str]]) -> None:
     if executor.loader.applied_migrations.keys() - set(applied):  # A newer release has set this site up already.
         executor.migrate([(app, None) for app in executor.loader.migrated_apps])
-    MigrationExecutor(connection).migrate(list(applied))
+    earlier = {parent.key for key in applied for parent in executor.loader.graph.node_map[key].parents}
+    MigrationExecutor(connection).migrate([key for key in applied if key not in earlier])
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""The steps of `bench_scoring` that need a database: `python -m benchmarks.scoring_steps NAME JSON`."""
+"""The steps of the benchmarks that need a database: `python -m benchmarks.steps NAME JSON`."""
 
 import json
 import resource
@@ -17,6 +17,31 @@ def build(**size):
     from benchmarks import crowded_project
 
     return crowded_project.build(**size).pk
+
+
+def sign_in():
+    """Gives every worker an account. Returns their sessions, the admin's first."""
+    from django.test import Client
+
+    from annotations.models import User, Worker
+
+    sessions = []
+    for worker in Worker.objects.order_by("pk"):
+        worker.user = worker.user or User.objects.create_user(worker.name)
+        worker.save()
+        (browser := Client()).force_login(worker.user)
+        sessions.append(browser.cookies["sessionid"].value)
+    return sessions
+
+
+def truth(days):
+    """What is right on each simulated day, by channel and date."""
+    from benchmarks.crowded_project import day_of, simulated_days
+    from scoring.methods.simulation import Curves
+
+    simulated = simulated_days(days)
+    ranges = Curves(simulated).truth.marks.to_lists(days)
+    return {f"{day.appliance} {day_of(place)}": ranges[place] for place, day in enumerate(simulated)}
 
 
 def refresh():
