@@ -81,6 +81,7 @@ services:
   worker-slow:
     <<: *app
     command: [celery, --app, cafed.celery, worker, --queues, slow, --concurrency, "2", --hostname, slow@cafed]
+    cpu_shares: 32
     healthcheck:
       <<: *patience
       test: [CMD, celery, --app, cafed.celery, inspect, ping, --destination, slow@cafed, --timeout, "10"]

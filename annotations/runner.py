@@ -1,6 +1,7 @@
 """Runs tasks from the task table. Celery workers, the embedded runner and commands all call these functions."""
 
 import logging
+import os
 import threading
 import time
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from django.db import DatabaseError, IntegrityError, connection, transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Count, F, Min, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -20,7 +21,8 @@ HEARTBEAT_SECONDS = 3
 SILENCE = timedelta(seconds=30)
 """A running task that has been silent for this long has lost its process."""
 REST = 2
-"""After a slow task that merges, its group rests this many times as long as it ran, to leave time for other work."""
+"""After a task that merges, its group rests this many times as long as it ran, to leave time for other work."""
+LONGEST_QUICK_REST = timedelta(seconds=0.5)
 
 State = Task.State
 log = logging.getLogger(__name__)
@@ -31,8 +33,12 @@ def drain(lane: str) -> None:
     while True:
         now = timezone.now()
         resting = Task.objects.filter(state=State.DONE, due__gt=now).values("group")
-        if not _run_one(Task.objects.filter(lane=lane, due__lte=now).exclude(group__in=resting)):
+        due = Task.objects.filter(lane=lane, due__lte=now)
+        if _run_one(due.exclude(group__in=resting)):
+            continue
+        if lane == Lane.SLOW or not due.filter(state=State.WAITING, group__in=resting).exists():
             return
+        time.sleep(0.1)  # Nothing would wake this lane again until the next sweep.
 
 
 def finish(tasks: QuerySet[Task]) -> None:
@@ -47,6 +53,22 @@ def recover() -> None:
     """Hand tasks whose process died to another."""
     for task in Task.objects.filter(state=State.RUNNING, heartbeat__lt=timezone.now() - SILENCE):
         _retry_later(task, "The process that ran this stopped without finishing.")
+
+
+def sweep() -> None:
+    """Every few seconds: recover, and fold the requests that pile up behind a long run into one."""
+    recover()
+    waiting = Task.objects.filter(state=State.WAITING, merges=True)
+    for first in list(waiting.values("group").annotate(first=Min("pk"), count=Count("pk")).filter(count__gt=1)):
+        with transaction.atomic():
+            for task in waiting.select_for_update(skip_locked=True).filter(pk=first["first"]):
+                _absorb(task, waiting)
+
+
+def give_way() -> None:
+    """For the processes that run slow tasks: annotators and the policy get the processor first."""
+    if hasattr(os, "nice"):
+        os.nice(max(10 - os.nice(0), 0))
 
 
 def needing_an_admin(tasks: QuerySet[Task]) -> QuerySet[Task]:
@@ -69,11 +91,25 @@ def _claim(task: Task) -> bool:
             if not waiting.update(state=State.RUNNING, attempts=F("attempts") + 1, heartbeat=timezone.now()):
                 return False
             if task.merges:
-                Task.objects.filter(group=task.group, merges=True).filter(~Q(state=State.RUNNING)).delete()
+                task.refresh_from_db(fields=["arguments"])
+                _absorb(task, Task.objects.filter(merges=True).exclude(state=State.RUNNING))
     except IntegrityError:  # Another runner started a task of this group first.
         return False
     task.attempts += 1
     return True
+
+
+def _absorb(task: Task, among: QuerySet[Task]) -> None:
+    """Have the task stand for the others of its group."""
+    others = among.filter(group=task.group).exclude(pk=task.pk).select_for_update(skip_locked=True)
+    rows = list(others.values_list("pk", "state", "due", "arguments", named=True))
+    open_rows = [row for row in rows if row.state != State.DONE]
+    for name, value in task.arguments.items():
+        if isinstance(value, list):
+            task.arguments[name] = sorted({*value, *(each for row in open_rows for each in row.arguments[name])})
+    task.due = min([task.due, *(row.due for row in open_rows)])
+    task.save(update_fields=["arguments", "due"])
+    Task.objects.filter(pk__in=[row.pk for row in rows]).delete()
 
 
 def _execute(task: Task) -> None:
@@ -88,7 +124,8 @@ def _execute(task: Task) -> None:
         _retry_later(task, f"An unexpected error stopped this ({type(error).__name__}). The server's log has more.")
     else:
         now = timezone.now()
-        rest = (now - started) * REST * (task.merges and task.lane == Lane.SLOW)
+        rest = (now - started) * REST * task.merges
+        rest = min(rest, LONGEST_QUICK_REST) if task.lane == Lane.QUICK else rest
         _attempt(task).update(state=State.DONE, progress=1, error="", due=now + rest)
 
 

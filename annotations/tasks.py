@@ -25,7 +25,10 @@ def enqueue(
     merges: bool = False,
     delay: float = 0,
 ) -> Task:
-    """Have `function(task, **arguments)` called at least once. It must be safe to call twice."""
+    """Have `function(task, **arguments)` called at least once. It must be safe to call twice.
+
+    Tasks that merge have the same arguments, but for lists, which are joined.
+    """
     task = Task.objects.create(
         function=function if isinstance(function, str) else f"{function.__module__}.{function.__name__}",
         project_id=project_id,
@@ -60,9 +63,9 @@ def request_run(project_id: int, delay: float = 0) -> Task:
     return enqueue(settings.RUN_TASK, project_id, "Update scores", group=group, merges=True, delay=delay)
 
 
-def request_policy(project_id: int, worker_id: int) -> None:
-    """Ask for a worker's benchmark answers to be scored and the policy applied."""
-    arguments, group = {"worker_id": worker_id}, f"worker {worker_id}"
+def request_policy(project_id: int, *workers: int) -> None:
+    """Ask for these workers' benchmark answers to be scored and the policy applied."""
+    arguments, group = {"workers": list(workers)}, f"policy {project_id}"
     enqueue(settings.WORKER_TASK, project_id, "Apply the policy", arguments, lane=Lane.QUICK, group=group, merges=True)
 
 

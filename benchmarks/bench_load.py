@@ -3,6 +3,7 @@
 The load is made on the same two cores that serve it.
 """
 
+import json
 import statistics
 import tempfile
 import time
@@ -57,9 +58,7 @@ def sizes(site):
     def size(*tables):
         return sum(sql(site, f"SELECT pg_total_relation_size('{table}')")[0][0] for table in tables)
 
-    [(units, judgments)] = sql(
-        site, "SELECT (SELECT count(*) FROM annotations_unit), count(*) FROM annotations_judgment"
-    )
+    units, judgments = (sql(site, f"SELECT count(*) FROM annotations_{name}")[0][0] for name in ("unit", "judgment"))
     per_unit = size("annotations_unit", "annotations_slot", "annotations_batch_units") / units
     yield Figure("Bytes per day of a curve in one job, with indexes", per_unit, detail=f"{units:,} units")
     per_judgment = size("annotations_judgment", "annotations_assignment") / judgments
@@ -114,11 +113,11 @@ def meanwhile(site, admin, spammers, meter_file, seconds):
     admin(f"{API}experiments/", {"kind": "leave-one-out"})
     delays = []
     for worker, browser in enumerate(spammers, 5):
-        pending = f"""SELECT 1 FROM annotations_task WHERE "group" = 'worker {worker}' AND state <> 'done'"""
+        pending = "SELECT CAST(arguments AS text) FROM annotations_task WHERE lane = 'quick' AND state <> 'done'"
         while admin(f"{API}workers/{worker}/")["standing"] != "paused":
             sent = time.perf_counter()
             browser.submit([])
-            while sql(site, pending):
+            while any(worker in json.loads(task)["workers"] for (task,) in sql(site, pending)):
                 time.sleep(0.1)
         delays.append(time.perf_counter() - sent)
     return delays

@@ -69,7 +69,7 @@ def decisions(address):
         client, api = requests.Session(), f"{address}/api/v1/projects/{job.project_id}"
         client.headers["Authorization"] = f"Bearer {Token(user=user, name='benchmark').issue()}"
         turn = client.post(f"{api}/jobs/{job.pk}/next/").json()
-        pending = Task.objects.filter(group=f"worker {worker.pk}", state__in=["waiting", "running"])
+        pending = Task.objects.filter(lane="quick", state__in=["waiting", "running"])
         while worker.standing != Standing.PAUSED:
             sent, body = time.perf_counter(), {"key": str(uuid.uuid4()), "answers": {"active": []}}
             turn = client.post(f"{api}/assignments/{turn['assignment']['id']}/submit/", json=body).json()["next"]

@@ -27,7 +27,7 @@ app.conf.update(
         lane: {
             "task": "cafed.drain",
             "schedule": SWEEP_SECONDS,
-            "args": [lane],
+            "args": [lane, True],
             "options": {"queue": lane, "expires": 5 * SWEEP_SECONDS},
         }
         for lane in ("quick", "slow")
@@ -44,10 +44,13 @@ _quiet_until = 0.0
 
 
 @app.task(name="cafed.drain")
-def drain(lane: str) -> None:
+def drain(lane: str, sweep: bool = False) -> None:
     from annotations import runner
 
-    runner.recover()
+    if lane == "slow":
+        runner.give_way()
+    if sweep:
+        runner.sweep()
     runner.drain(lane)
 
 

@@ -1,4 +1,4 @@
-"""The embedded setup: waitress, and beside it a process that drains the task table."""
+"""The embedded setup: waitress, and beside it processes that drain the task table."""
 
 import logging
 import os
@@ -18,8 +18,8 @@ from annotations.errors import Refusal
 from cafed.site import start_django
 
 POLL_SECONDS = 0.1
-LANES = ("quick", "slow", "slow")
-"""One thread each. With two slow ones, a long import does not hold up the scores."""
+THREADS = {"quick": 1, "slow": 2}
+"""Each lane has a process. With two slow threads, a long import does not hold up the scores."""
 
 port_option = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 browser_option = click.option("--no-browser", is_flag=True, help="Do not open a browser.")
@@ -42,7 +42,8 @@ def serve(listener: socket.socket, announce: Callable[[str], str], open_browser:
     from cafed import spooling
     from cafed.wsgi import application
 
-    threading.Thread(target=_keep_runner, daemon=True).start()
+    for lane in THREADS:
+        threading.Thread(target=_keep_runner, args=[lane], daemon=True).start()
     address = settings.SITE_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
     click.echo(f"CAFED is serving at {address}/ with its data in {settings.DATA_DIR}. Press Ctrl+C to stop.")
     page = announce(address)
@@ -63,10 +64,10 @@ def serve(listener: socket.socket, announce: Callable[[str], str], open_browser:
     server.run()
 
 
-def _keep_runner() -> None:
-    """Tasks run in a process of their own, so that their arithmetic does not hold up requests."""
+def _keep_runner(lane: str) -> None:
+    """Tasks run in processes of their own, so that their arithmetic holds up neither requests nor the policy."""
     while True:
-        with subprocess.Popen([sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE) as runner:
+        with subprocess.Popen([sys.executable, "-P", "-m", __name__, lane], stdin=subprocess.PIPE) as runner:
             runner.wait()
         time.sleep(1)
 
@@ -78,7 +79,7 @@ def _run_lane(lane: str) -> None:
 
     while True:
         try:
-            runner.recover()
+            runner.sweep()
             for _ in range(30):
                 runner.drain(lane)
                 time.sleep(POLL_SECONDS)
@@ -88,16 +89,22 @@ def _run_lane(lane: str) -> None:
             time.sleep(1)
 
 
-def _run_tasks() -> None:
+def _run_tasks(lane: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     start_django()
-    import cafed.runs  # noqa: F401 (the first task should not wait for the imports)
+    from django.conf import settings
+    from django.utils.module_loading import import_string
 
-    for lane in LANES:
+    from annotations import runner
+
+    if lane == "slow":
+        runner.give_way()
+    import_string(settings.RUN_TASK if lane == "slow" else settings.WORKER_TASK)  # So that no task waits for imports.
+    for _ in range(THREADS[lane]):
         threading.Thread(target=_run_lane, args=[lane], daemon=True).start()
     sys.stdin.read()  # Ends when the server does, however it ends.
     os._exit(0)
 
 
 if __name__ == "__main__":
-    _run_tasks()
+    _run_tasks(sys.argv[1])

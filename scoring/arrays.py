@@ -11,9 +11,9 @@ from annotations.arrays import Encoded, Sheet, frame, load
 from annotations.judgments import gold_shown
 from annotations.kinds.base import Question
 from annotations.kinds.vectors import Bools, Ints, Ranges, Vectors
-from annotations.models import Benchmark, Job, Judgment, Project, Standing, Template, Worker
+from annotations.models import Benchmark, Job, Judgment, Project, Standing, Template
 from annotations.models.people import STOPPED
-from scoring.methods.assessment import Assessment, Settings, assess
+from scoring.methods.assessment import Assessment, Scorer, Settings, assess
 from scoring.methods.gold import make_gold
 from scoring.methods.settings import DIFFICULTY
 
@@ -57,20 +57,26 @@ class Evidence:
 
     def assess(self, settings: Settings) -> Assessment:
         """Banned workers are scored, but have no part in anyone's weight."""
-        questions = [(each.answers, each.gold, each.rows) for each in self.questions] or [_no_question()]
         banned = (self.workers["standing"] == Standing.BANNED).to_numpy(np.bool_)
-        return assess(questions, self.judgments, len(self.workers), settings, aside=banned)
+        return assess(self._answers(), self.judgments, len(self.workers), settings, aside=banned)
+
+    def replay(self, settings: Settings) -> pd.DataFrame:
+        """The answers of an assessment, without the work of weighing the workers."""
+        return Scorer(self._answers(), self.judgments, len(self.workers), settings).replay()
+
+    def _answers(self) -> list[tuple[Vectors, Vectors, Ints]]:
+        return [(each.answers, each.gold, each.rows) for each in self.questions] or [_no_question()]
 
 
-def load_evidence(project: Project, only: Worker | None = None, practice: bool = False) -> Evidence:
-    """Everyone's answers on the project's benchmarks; with `only`, just one worker's and the experts'.
+def load_evidence(project: Project, only: Sequence[int] = (), practice: bool = False) -> Evidence:
+    """Everyone's answers on the project's benchmarks; with `only`, just these workers' and the experts'.
 
     Answers in practice jobs say nothing about trust, so they are left out unless `practice` is set. Nor does an
     answer given after the unit's gold was shown, except in a study that repeats its practice units on purpose.
     """
     judgments = Judgment.objects.filter(current=True)
     if only:
-        judgments = judgments.filter(Q(worker=only) | Q(as_expert=True))
+        judgments = judgments.filter(Q(worker__in=only) | Q(as_expert=True))
     practice_jobs = list(project.jobs.filter(purpose=Job.Purpose.PRACTICE).values_list("pk", flat=True))
     if practice_jobs:
         repeats = project.studies.filter(repeats_practice=True).exclude(second_round=None).values("second_round")
@@ -89,7 +95,7 @@ def load_evidence(project: Project, only: Worker | None = None, practice: bool =
     sheets = {template: _load(template, judgments, makes_gold) for template in templates.order_by("pk")}
 
     # Read after the judgments, so that whoever gave one is here.
-    people = project.workers.filter(Q(pk=only.pk) | Q(pk__in=_authors(sheets))) if only else project.workers
+    people = project.workers.filter(pk__in=[*only, *_authors(sheets)]) if only else project.workers
     workers = frame(people.order_by("pk"), "id", "role", "standing").rename(columns={"id": "worker_id"})
     parts = [sheet.judgments[list(COLUMNS)] for sheet in sheets.values()] or [pd.DataFrame(columns=list(COLUMNS))]
     rows = pd.concat(parts).astype(COLUMNS).sort_values("id", ignore_index=True)

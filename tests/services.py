@@ -55,7 +55,7 @@ class Server:
     def start(self):
         with self.log.open("ab") as out:
             command = list(map(str, self.command))
-            self.process = subprocess.Popen(command, stdout=out, stderr=out, start_new_session=True, **self.options)
+            self.process = subprocess.Popen(command, stdout=out, stderr=out, process_group=0, **self.options)
         try:
             wait_for(lambda: self.has_ended() or self.ready(), 600, self.command[0])
             assert not self.has_ended(), self.log.read_text()[-3000:]

@@ -38,10 +38,10 @@ def restore(executor: MigrationExecutor, path: Path, progress: Callable[[float],
             _restore_files(archive, lambda share: progress(share / 2))
             _make_tables(executor, applied)
             _restore_rows(archive, models_at(executor, applied), manifest, lambda share: progress(0.5 + share / 2))
-    except (BadZipFile, KeyError, json.JSONDecodeError, SuspiciousFileOperation, pa.ArrowInvalid) as error:
+    except (BadZipFile, KeyError, json.JSONDecodeError, SuspiciousFileOperation, pa.ArrowInvalid, OSError) as error:
+        if isinstance(error, OSError) and error.strerror:  # Arrow's have none.
+            raise BadInput(f"{path} could not be restored: {error.strerror}.") from error
         raise BadInput(f"{path} is not a whole backup made by `cafed backup` ({error}).") from error
-    except OSError as error:
-        raise BadInput(f"{path} could not be restored: {error.strerror or error}.") from error
     return manifest
 
 

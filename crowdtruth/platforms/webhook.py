@@ -109,6 +109,6 @@ def _store(recruitment: Recruitment, judgments: list[Judgment]) -> None:
         judgment.activity = activity
     Judgment.objects.bulk_create(judgments)
     benchmarks = set(job.template.benchmarks.filter(current=True).values_list("unit", flat=True))
-    for worker in {judgment.worker_id for judgment in judgments if judgment.unit_id in benchmarks}:
-        request_policy(job.project_id, worker)
+    if tested := {judgment.worker_id for judgment in judgments if judgment.unit_id in benchmarks}:
+        request_policy(job.project_id, *tested)
     request_run(job.project_id)

@@ -25,9 +25,10 @@ CHUNK = 50
 """Workers locked at a time. Their submissions wait meanwhile."""
 
 
-def apply_policy(task: Task, worker_id: int) -> None:
-    while not _judge(task.project_id, worker_id):
-        pass
+def apply_policy(task: Task, workers: list[int]) -> None:
+    """Scoring many workers together takes little longer than scoring one, so the policy keeps up with any crowd."""
+    while workers:
+        workers = [*workers[CHUNK:], *_judge(task.project_id, workers[:CHUNK])]
 
 
 def review_workers(project: Project, scores: Run) -> None:
@@ -66,28 +67,34 @@ def keep_in_step(project: Project, rules: Rules) -> None:
         Project.objects.filter(pk=project.pk, policy=project.policy).update(newcomer_benchmark_chance=chance)
 
 
-def _judge(project_id: int, worker_id: int) -> bool:
-    """False if something that bears on the verdict changed while it was being reached."""
-    grounds = _grounds(project_id, worker_id)
-    project, digest, past = grounds[:3]
-    worker, rules, decided = project.workers.get(pk=worker_id), rules_of(project), {worker_id: past}
-    answers = load_evidence(project, only=worker).assess(rules.settings).answers
-    answers = answers[answers["worker_id"] == worker_id]
-    case = Case([worker], answers, rules, decided, _suspicions(digest, decided))
-    failing = case.overall.get(worker_id, Reading()).action == "pause"
-    verdicts = case.verdicts(pausable={worker_id} if failing and has_earned_pause(worker, answers, rules, past) else ())
+def _judge(project_id: int, worker_ids: list[int]) -> list[int]:
+    """Returns those for whom something that bears on the verdict changed while it was being reached."""
+    grounds, some = _grounds(project_id), Worker.objects.filter(pk__in=worker_ids).order_by("pk")
+    project, digest = grounds[:2]
+    decided, rules = pasts(some), rules_of(project)
+    workers = list(project.workers.filter(pk__in=worker_ids))
+    answers = load_evidence(project, only=worker_ids).replay(rules.settings)
+    case = Case(workers, answers[answers["worker_id"].isin(worker_ids)], rules, decided, _suspicions(digest, decided))
+    pausable = {
+        worker.pk
+        for worker in workers
+        if case.overall.get(worker.pk, Reading()).action == "pause"
+        and has_earned_pause(worker, answers[answers["worker_id"] == worker.pk], rules, decided.get(worker.pk, Past()))
+    }
+    verdicts = case.verdicts(pausable)
     with transaction.atomic():
-        locked = Worker.objects.select_for_update(no_key=True).get(pk=worker_id)
-        if _grounds(project_id, worker_id) != grounds:
-            return False
-        _write([locked] * verdicts[worker_id].changes(locked), verdicts)
-    return True
+        locked = list(some.select_for_update(no_key=True))
+        if _grounds(project_id) != grounds:
+            return worker_ids
+        now = pasts(some)
+        stale = [worker for worker in worker_ids if now.get(worker) != decided.get(worker)]
+        _write([each for each in locked if each.pk not in stale and verdicts[each.pk].changes(each)], verdicts)
+    return stale
 
 
-def _grounds(project_id: int, worker_id: int) -> tuple[Project, Run | None, Past, dict, int]:
+def _grounds(project_id: int) -> tuple[Project, Run | None, dict, int]:
     project = Project.objects.get(pk=project_id)
-    past = pasts(project.workers.filter(pk=worker_id)).get(worker_id, Past())
-    return project, latest(DIGEST, project), past, project.policy, project.benchmarks.count()
+    return project, latest(DIGEST, project), project.policy, project.benchmarks.count()
 
 
 def _suspicions(digest: Run | None, decided: Mapping[int, Past]) -> dict[tuple[int, str], str]:

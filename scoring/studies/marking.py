@@ -12,7 +12,7 @@ from scoring.methods.accuracy import compare
 
 def practice_scores(project: Project, only: Worker | None = None) -> pd.DataFrame:
     """job_id, worker_id, unit_id and score of each answer on a benchmark."""
-    return _scores(load_evidence(project, only=only, practice=True))
+    return _scores(load_evidence(project, only=[only.pk] if only else (), practice=True))
 
 
 def feedback(assignment: Assignment) -> dict[str, Any]:
@@ -21,7 +21,7 @@ def feedback(assignment: Assignment) -> dict[str, Any]:
     benchmark = Benchmark.objects.filter(template=template, unit=unit, current=True, practice=True).first()
     if benchmark is None:
         return {"gold": {}, "note": "", "score": None}
-    evidence = load_evidence(assignment.job.project, only=assignment.worker, practice=True)
+    evidence = load_evidence(assignment.job.project, only=[assignment.worker_id], practice=True)
     gold = {}
     for each in (each for each in evidence.questions if each.template.pk == template):
         row = np.flatnonzero(each.units[each.gold.unit] == unit)

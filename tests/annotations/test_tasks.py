@@ -60,6 +60,19 @@ def test_requests_of_a_group_merge_and_wait_for_the_one_that_runs(ask):
     assert (calls, Task.objects.get().state) == (["run"], "done")
 
 
+def test_waiting_requests_are_folded_into_one_that_serves_them_all(ask):
+    for word in ("c", "a", "c"):
+        ask([word], group="g", merges=True)
+    runner.sweep()
+    assert Task.objects.get().arguments == {"word": ["a", "c"]}
+    ask(["b"], group="g", merges=True)
+    runner.drain("slow")
+    ask(["d"], group="g", merges=True)
+    make_due()
+    runner.drain("slow")
+    assert calls == [["a", "b", "c"], ["d"]]
+
+
 def test_a_refusal_fails_at_once_with_its_message(ask):
     ask("refuse")
     runner.drain("slow")

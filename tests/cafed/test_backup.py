@@ -29,7 +29,7 @@ def add_picture(admin):
     admin("ingests/files/", files={"files": ("fractal.png", picture.getvalue())})
     admin.settle()
     [unit] = admin("units/?medium=image")["results"]
-    return admin(f"units/{unit['id']}/")["shown"]["media"].partition("/projects/1/")[2]
+    return admin(f"units/{unit['id']}/")["media"].partition("/projects/1/")[2]
 
 
 def export(admin):
