@@ -67,7 +67,7 @@ def frame(rows: QuerySet, *columns: str, **expressions: Any) -> pd.DataFrame:
 
 @_without_collecting()
 def load(
-    judgments: QuerySet[Judgment],
+    judgments: QuerySet[Judgment] | Sequence[QuerySet[Judgment]],
     questions: Sequence[Question],
     columns: Sequence[str] = (),
     given: Mapping[int, Mapping[str, Any]] | None = None,
@@ -75,13 +75,18 @@ def load(
 ) -> Sheet:
     """`given` holds further answers by unit id, such as gold. Their units are in the sheet even if nobody answered.
 
+    Several sets of judgments that share none are read one by one: joining them with OR can take quadratic time.
+
     Given boxes are fitted to the crowd's. With `makes_gold`, which picks rows, the crowd's are fitted to the given
     ones and then to the picked, so that no worker has a say in gold or in another's score.
     """
     given = given or {}
     # Parsing all the JSON in one call is several times faster than letting each row parse its own.
-    rows = frame(judgments.order_by("pk"), "id", "unit_id", "worker_id", *columns, text=Cast("answers", TextField()))
-    rows = rows.astype(dict.fromkeys(["id", "unit_id", "worker_id"], np.int64))
+    ids, sets = ["id", "unit_id", "worker_id"], [judgments] if isinstance(judgments, QuerySet) else judgments
+    parts = [frame(each.order_by(), *ids, *columns, text=Cast("answers", TextField())) for each in sets]
+    rows = pd.concat([part for part in parts if len(part)] or parts).astype(dict.fromkeys(ids, np.int64))
+    rows = rows.sort_values("id", ignore_index=True)
+    del parts
     answers = [*_parse(rows.pop("text").tolist()), *given.values()]
 
     units, unit = np.unique(np.concatenate([rows.unit_id, np.fromiter(given, np.int64)]), return_inverse=True)

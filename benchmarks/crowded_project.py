@@ -13,7 +13,6 @@ from annotations.bulk import insert, insert_rows
 from annotations.curve_template import QUESTION, curve_template
 from annotations.models import Activity, Assignment, Channel, Enrolment, Judgment, Role, Unit, User, Worker
 from annotations.models.units import pack_watts
-from annotations.slots import recount
 from scoring.methods import simulation as sim
 
 MIX = ["strong"] * 5 + ["average"] * 10 + ["weak"] * 3 + ["random", "lazy-threshold"]
@@ -25,6 +24,8 @@ DISTINCT_CURVES = 2000
 @transaction.atomic
 def build(workers=500, benchmarks_count=200, each=200, ordinary=0, unanswered=0, mix=MIX, seed=1):
     """Every worker answers `each` of the benchmarks, and three answer each of the `ordinary` units. Returns the job."""
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("SET LOCAL session_replication_role = replica")  # Checking the keys takes minutes.
     founder = User.objects.create_user(f"admin-{uuid.uuid4().hex[:8]}", is_superuser=True)
     admin = membership.create_project(founder, name="Simulated")
     activity = Activity.objects.create(project=admin.project, verb="simulate", agent=admin)
@@ -66,9 +67,8 @@ def build(workers=500, benchmarks_count=200, each=200, ordinary=0, unanswered=0,
     _insert(Assignment(job=job, state=Assignment.State.SUBMITTED), leases | {"id": columns["assignment_id"]})
     _insert(Judgment(job=job, answers={}), columns)
     insert(Enrolment(job=job), worker_id=[each.pk for each in members], done=np.bincount(worker).tolist())
-    with connection.cursor() as cursor:
-        cursor.execute("ANALYZE")
-    recount(job.slots.all())
+    if ordinary:
+        job.slots.filter(unit__range=(units[benchmarks_count], units[-1 - unanswered])).update(done=3, taken=3)
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
     return job

@@ -56,7 +56,7 @@ def compute_consensus(job: Job, weights: pd.DataFrame, gold: pd.DataFrame) -> Re
     settled = {unit: answers for unit, answers in rulings.items() if answers is not None}
 
     given: Answers = {unit: {} for unit in settled} | known
-    judgments = job.judgments.counting().filter(unit__in=own_units) | _tests(job, gold)
+    judgments = [job.judgments.counting().filter(unit__in=own_units), _tests(job, gold)]
     sheet = load(judgments, job.template.questions, ["hidden"], given)
     own = np.isin(sheet.units, list(own_units.values_list("unit", flat=True)))
     # Someone who joined after the scores were computed has answered no benchmark, and gets the median weight.
