@@ -1,7 +1,9 @@
 """The steps of the benchmarks that need a database: `python -m benchmarks.steps NAME JSON`."""
 
 import json
+import re
 import resource
+import statistics
 import sys
 import time
 import uuid
@@ -42,6 +44,61 @@ def truth(days):
     simulated = simulated_days(days)
     ranges = Curves(simulated).truth.marks.to_lists(days)
     return {f"{day.appliance} {day_of(place)}": ranges[place] for place, day in enumerate(simulated)}
+
+
+def demo():
+    from cafed.demo.build import build
+
+    build()
+
+
+def pages():
+    """The milliseconds of each address that answers the admin, with 1 for every id: the best of three."""
+    from django.test import Client
+
+    from annotations.models import Project, Task, User
+    from annotations.runner import finish
+    from scoring.runs.project import catch_up
+    from tests.cafed.test_access import routes
+
+    catch_up(Project.objects.earliest("pk"))
+    (browser := Client(SERVER_NAME="localhost")).force_login(User.objects.earliest("pk"))
+    paths = {"/" + re.sub(r"<int:\w+>", "1", route) for method, route in routes() if method == "GET"}
+
+    def milliseconds(path):
+        started = time.perf_counter()
+        reply = browser.get(path)
+        reply.getvalue()
+        return 1000 * (time.perf_counter() - started) if reply.status_code == 200 else None
+
+    answering = [path for path in sorted(paths) if "<" not in path and milliseconds(path)]
+    finish(Task.objects.all())  # Some pages ask for what they show to be computed.
+    return {path: min(milliseconds(path) for _ in range(3)) for path in answering}
+
+
+def dispatch(units):
+    """The median milliseconds of ten workers' submits, each with the lease of their next unit."""
+    from django.db import connection
+
+    from annotations import judgments
+    from annotations.bulk import insert
+    from annotations.dispatch import next_turn
+    from annotations.models import Unit
+    from tests.lab import Lab
+
+    lab = Lab()
+    insert(Unit(project=lab.project, medium="text", activity=lab.activity), name=map(str, range(units)))
+    job = lab.job(Unit.objects.only("pk"), lab.ask({"name": "words", "kind": "tags", "prompt": "Words?"}))
+    job.slots.filter(rank__lt=0.5).update(taken=3, done=3)
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")
+    held, times = {worker: next_turn(job, worker) for worker in (lab.member(f"w{n}") for n in range(10))}, []
+    for worker in [*held] * 100:
+        started = time.perf_counter()
+        judgments.submit(held[worker].assignment, uuid.uuid4(), {"words": ["one"]})
+        held[worker] = next_turn(job, worker)
+        times.append(1000 * (time.perf_counter() - started))
+    return statistics.median(times)
 
 
 def refresh():

@@ -4,6 +4,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import include, path, re_path
+from django.views.decorators.cache import cache_page
 from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
@@ -68,7 +69,7 @@ api_docs = csp_update({"style-src": [SELF, UNSAFE_INLINE]})(SpectacularSwaggerSp
 handler500 = "cafed.failures.server_error"
 urlpatterns = [
     path("api/v1/", include(([route for area in AREAS for route in area.routes], "api"))),
-    path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/schema/", cache_page(600)(SpectacularAPIView.as_view()), name="schema"),
     path("api/docs/", api_docs, name="api-docs"),
     re_path("^api/v1/", no_route),
     path("projects/<int:project_id>/", include([page for area in AREAS for page in area.project_pages])),
