@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
 from rest_framework import serializers
 
 from annotations import jobs
@@ -83,8 +84,7 @@ def estimate(member: Worker, plan: dict[str, Any]) -> dict[str, Any]:
     ordinary = units * job.judgments_per_unit
     benchmarks = jobs.expected_benchmarks(job, ordinary)
     cost = None if job.reward is None else Decimal(ordinary + benchmarks) * job.reward
-    text = f"{units:,} units need {ordinary:,} judgments" + f", and up to {benchmarks:,} on benchmarks" * bool(
-        benchmarks
-    )
+    text = f"{units:,} unit{pluralize(units, ' needs,s need')} {ordinary:,} judgment{pluralize(ordinary)}"
+    text += f", and up to {benchmarks:,} on benchmarks" if benchmarks else ""
     text += ". Give a reward to see the cost." if cost is None else f". That costs about {cost:,.2f}, before any fees."
     return {"units": units, "judgments": ordinary + benchmarks, "cost": cost, "text": text}

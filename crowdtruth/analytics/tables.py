@@ -1,5 +1,6 @@
 """The table of each section."""
 
+import re
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -71,11 +72,12 @@ class Units(ViewTable):
             )
             svg = '<svg class="stretches" viewBox="0 0 {} 1" preserveAspectRatio="none"><title>{}</title>{}</svg>'
             return format_html(svg, record["length"], "The share of workers who marked each stretch", bars)
-        own = f"unit {record['unit_id']} "  # How the name of a box begins.
+        # A box's edges say little to a reader.
+        box = re.compile(rf"^unit {record['unit_id']} (box \d+):(?: [\d.e-]+){{4}}")
         chips = format_html_join(
             " ",
             "<span>{} <b>{}</b></span>",
-            ((each.label.removeprefix(own), each.votes) for each in cells[:SHOWN_LABELS]),
+            ((box.sub(r"\1", each.label), each.votes) for each in cells[:SHOWN_LABELS]),
         )
         more = f" and {len(cells) - SHOWN_LABELS} more" if len(cells) > SHOWN_LABELS else ""
         return format_html('<span class="vector">{}{}</span>', chips, more)

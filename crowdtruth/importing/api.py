@@ -1,17 +1,8 @@
-from typing import Any
-
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.decorators import action
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from annotations.api.uploads import FilesSerializer, UploadSerializer, UploadViewSet
-from annotations.imports import uploads
+from annotations.api.uploads import FilesSerializer, PreviewedUploads, documented
 from annotations.models import Upload
 from crowdtruth.importing import tasks
-
-COLUMNS = ("unit", "worker", "answer")
 
 
 def _column(meaning: str) -> serializers.CharField:
@@ -39,40 +30,10 @@ class NewResultsSerializer(FilesSerializer, ResultOptionsSerializer):
     confirm = serializers.BooleanField(default=False, help_text="Import at once, without a preview.")
 
 
-class ResultUploads(UploadViewSet):
+@documented
+class ResultUploads(PreviewedUploads):
     """Results from elsewhere. Send the files, poll until `state` is `ready`, check the preview, and confirm."""
 
-    queryset = Upload.objects.filter(content=tasks.CONTENT).select_related("task").order_by("-created")
-
-    @extend_schema(request={"multipart/form-data": NewResultsSerializer}, responses={201: UploadSerializer})
-    def create(self, request: Request, **ids: Any) -> Response:
-        options = self.valid(NewResultsSerializer)
-        begin = tasks.request_import if options.pop("confirm") else tasks.request_preview
-        files, paths = options.pop("files"), options.pop("paths")
-        upload = uploads.receive(self.member, files, paths, options=options, content=tasks.CONTENT)
-        begin(upload)
-        tasks.request_expiry(upload)
-        return Response(UploadSerializer(upload).data, status=201)
-
-    @extend_schema(request=ResultOptionsSerializer, responses={202: UploadSerializer})
-    @action(["POST"], detail=True)
-    def preview(self, request: Request, **ids: Any) -> Response:
-        """Read the files again with other options."""
-        upload = self._with_options()
-        tasks.request_preview(upload)
-        return Response(UploadSerializer(upload).data, status=202)
-
-    @extend_schema(request=ResultOptionsSerializer, responses={202: UploadSerializer})
-    @action(["POST"], detail=True)
-    def confirm(self, request: Request, **ids: Any) -> Response:
-        """Import the files as a job, from the columns that the preview proposed unless others are given."""
-        upload = self._with_options()
-        proposed = (upload.preview or {}).get("proposed", {})
-        upload.options |= {name: upload.options.get(name) or proposed.get(name) for name in COLUMNS}
-        tasks.request_import(upload)
-        return Response(UploadSerializer(upload).data, status=202)
-
-    def _with_options(self) -> Upload:
-        upload = self.get_object()
-        upload.options |= self.valid(ResultOptionsSerializer, partial=True)
-        return upload
+    content, tasks = tasks.CONTENT, tasks
+    new_serializer, options_serializer = NewResultsSerializer, ResultOptionsSerializer
+    queryset = Upload.objects.filter(content=content).select_related("task").order_by("-created")

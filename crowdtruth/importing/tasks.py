@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import timedelta
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from django.db import transaction
 from django.utils import timezone
 
 from annotations import storage
@@ -31,7 +31,24 @@ SAMPLE_ROWS = 6
 SHOWN_LABELS = 30
 
 
-def request_expiry(upload: Upload) -> None:
+@transaction.atomic
+def request_preview(upload: Upload) -> Task:
+    _request_expiry(upload)
+    return uploads.request_preview(make_preview, upload)
+
+
+@transaction.atomic
+def request_import(upload: Upload) -> Task:
+    """From the columns that the preview proposed, unless others are given."""
+    proposed = (upload.preview or {}).get("proposed", {})
+    upload.options |= {name: upload.options.get(name) or proposed.get(name) for name in ("unit", "worker", "answer")}
+    _request_expiry(upload)
+    return uploads.request_import(run_import, upload)
+
+
+def _request_expiry(upload: Upload) -> None:
+    if upload.task_id:  # It was asked for with the upload's first task.
+        return
     title, arguments = f"Delete {upload.name} unless it is imported", {"upload_id": str(upload.pk)}
     enqueue(expire, upload.project_id, title, arguments, group=f"expire {upload.pk}", delay=KEPT_FOR.total_seconds())
 
@@ -72,10 +89,6 @@ def run_import(task: Task, upload_id: str) -> None:
     if upload:
         storage.delete_folder(uploads.folder(upload))
         Task.objects.filter(group=f"expire {upload_id}", state=Task.State.WAITING).delete()
-
-
-request_preview = partial(uploads.request_preview, make_preview)
-request_import = partial(uploads.request_import, run_import)
 
 
 def summary(counts: dict[str, Any]) -> list[str]:

@@ -31,7 +31,10 @@ AWAITING = "AWAITING REVIEW"
 
 class ProlificSettings(serializers.Serializer):
     token = serializers.RegexField(
-        r"^[!-~]{1,500}$", label="API token", help_text="From your Prolific settings. It is never shown again."
+        r"^[!-~]{1,500}$",
+        label="API token",
+        style={"input_type": "password"},
+        help_text="From your Prolific settings. It is never shown again.",
     )
     description = serializers.CharField(
         max_length=5000, style={"base_template": "textarea.html"}, help_text="What participants read first."

@@ -8,6 +8,7 @@ from typing import Any
 from django.urls import reverse
 
 from annotations.models import Activity, Job, Judgment, Unit
+from crowdtruth.importing.tasks import CONTENT as RESULTS
 from scoring.results import consensus_run, scores_run
 
 FILES_SHOWN = 20
@@ -132,7 +133,9 @@ def _inputs(activity: Activity, source: str) -> list[dict[str, str]]:
     files = [(at, file) for at, file in files if any(name.startswith(f"{file['path']}/") for name in names)] or files
     address = reverse("api:files-detail", args=[project, upload.pk])
     shown = [
-        {"name": file["path"], "url": "" if "local" in file else f"{address}?number={at}"}
+        {"name": f"{file['path']} (not kept)", "url": ""}
+        if "local" in file or upload.content == RESULTS
+        else {"name": file["path"], "url": f"{address}?number={at}"}
         for at, file in files[:FILES_SHOWN]
     ]
     return shown + [{"name": f"and {len(files) - FILES_SHOWN:,} more", "url": ""}] * (len(files) > FILES_SHOWN)

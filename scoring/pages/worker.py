@@ -46,7 +46,8 @@ class AnswerTable(Table):
 
     def render_answers(self, record: dict[str, Any]) -> str:
         asked = [each for each in self.questions[record["template_id"]] if each["name"] in record["gold"]]
-        return format_html_join("", "{}", ([_beside_gold(question, record)] for question in asked))
+        row = '<small class="question-name">{0}</small>{1}' if len(asked) > 1 else "{1}"
+        return format_html_join("", row, ((question["name"], _beside_gold(question, record)) for question in asked))
 
 
 def _beside_gold(question: Question, record: dict[str, Any]) -> str:

@@ -12,23 +12,16 @@ from tests.crowdtruth.test_library_jobs import CASES, TEXT, crowd, flowers
 from tests.specimens import place
 
 
-def shot(page, name):
-    page.wait_for_timeout(500)
-    page.screenshot(path=f"/tmp/tpl/{name}.png", full_page=True)
-
-
 def sound(page):
     assert serious_findings(page) == []
     page.set_viewport_size({"width": 390, "height": 800})
     page.wait_for_function("() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     assert not scrolls_sideways(page)
-    shot(page, "m-" + page.title()[:8].replace(" ", "") + page.url.split("/")[-2])
     page.set_viewport_size({"width": 1440, "height": 900})
 
 
 def test_a_template_is_copied_edited_beside_its_preview_exported_and_imported(visit, lab, tmp_path):
     page = visit(lab.admin, lab.url("templates/"))
-    shot(page, "list")
     sound(page)
     page.get_by_role("link", name="Try and copy EventEx").click()
     preview, first, second = (page.get_by_label(name, exact=True) for name in ("Preview", "Question 1", "Question 2"))
@@ -50,7 +43,6 @@ def test_a_template_is_copied_edited_beside_its_preview_exported_and_imported(vi
     preview.get_by_text("mayor").click()
     expect(preview.get_by_label("attack")).to_be_visible()
     expect(preview.locator("pre")).to_have_text('news: ["maybe"] question_3: [[4,9]]')
-    shot(page, "editor")
     sound(page)
     page.get_by_role("button", name="Save").click()
 
@@ -81,11 +73,9 @@ def test_every_medium_has_a_sample_to_preview_on(visit, lab):
     page = visit(lab.admin, lab.url(f"templates/{lab.template.pk}/preview/"))
     page.get_by_role("button", name="Try to submit").click()
     expect(page.locator("#preview")).to_contain_text("Mark the active minutes")
-    shot(page, "p-curve")
     for name, part in (("FlowerEx", ".sheet img"), ("VidEventEx", ".lane")):
         page.goto(lab.url(f"templates/new/?library={name}"))
         expect(page.locator(part)).to_be_visible()
-        shot(page, "p-" + name)
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -100,7 +90,6 @@ def test_an_expert_rules_on_the_unit_itself(visit, lab, name):
     figure.get_by_role("button", name="Use this: annotator 0").click()
     page.mouse.move(0, 0)
     page.evaluate("document.activeElement.blur()")
-    shot(page, "u-" + name)
     sound(page)
     page.get_by_role("button", name="Pin as gold").click()
     expect(page.get_by_text("Pinned", exact=True)).to_be_visible()

@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from prov.model import ProvDocument, ProvElement, ProvRelation
 
 from annotations.models import Unit
@@ -57,3 +58,11 @@ def test_a_sentence_leads_to_its_own_file_among_many(lab, step, folder):
     sentence = Unit.objects.get(name="Last of 27.")
     [file] = lab.client().get(lab.url(f"units/{sentence.pk}/provenance/")).context["steps"][0].used
     assert lab.client().get(file["url"]).getvalue() == b"First of 27. Last of 27."
+
+
+def test_imported_results_name_their_file_without_offering_it(lab):
+    file = SimpleUploadedFile("said.csv", b"unit,worker,answer\n1,a,yes\n1,b,no\n")
+    lab.api().post(lab.api_url("results/"), {"files": [file], "confirm": True}, format="multipart")
+    lab.run_tasks()
+    steps = lab.client().get(lab.url(f"units/{Unit.objects.get().pk}/provenance/")).context["steps"]
+    assert steps[0].used == [{"name": "said.csv (not kept)", "url": ""}]

@@ -4,10 +4,12 @@ import uuid
 
 import pytest
 from django.test import Client
+from playwright.sync_api import expect
 
 from annotations import runner, standing
 from annotations.models import Task, Worker
 from crowdtruth.platforms import prolific
+from tests.browsing import serious_findings
 
 REQUIRED = {
     "name",
@@ -145,3 +147,20 @@ def test_polling_does_not_bring_an_erased_id_back(lab, job, remote, post):
     remote.hand_in("p2")
     post("act", action="poll")
     assert [each.name for each in job.recruitments.get().participants.all()] == ["p2"]
+
+
+def test_the_page_asks_before_it_spends(visit, lab, job, remote, settings, live_server, background_tasks):
+    settings.SITE_URL = live_server.url
+    page = visit(lab.admin, lab.url(f"jobs/{job.pk}/platforms/"))
+    card, asked = page.get_by_role("region", name="Prolific"), []
+    for label, value in SETTINGS.items():
+        card.get_by_label(label).fill(str(value))
+    card.get_by_role("button", name="Offer the job").click()
+    page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    card.get_by_role("button", name="Publish (8.00)").click()
+    assert "sets aside 8.00" in asked[0]
+    assert not Task.objects.filter(title="Publish").exists()
+    page.once("dialog", lambda dialog: dialog.accept())
+    card.get_by_role("button", name="Publish (8.00)").click()
+    expect(card).to_contain_text("Active")
+    assert serious_findings(page) == []
