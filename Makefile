@@ -1,4 +1,4 @@
-# Needs Python 3.11 or newer. uv is installed into .tools, and it installs the rest, Node included.
+# Needs Python. uv is installed into .tools, and it finds or installs the rest: the Python of .python-version, and Node.
 PYTHON ?= python3
 UV := .tools/bin/uv
 RUN := $(UV) run --no-sync
@@ -26,7 +26,7 @@ bench: install
 	$(RUN) python -m benchmarks $(ARGS)
 
 install: $(UV)
-	$(UV) sync --frozen --all-extras --no-extra vision --compile-bytecode --python "$$(command -v $(PYTHON))"
+	$(UV) sync --frozen --all-extras --no-extra vision --compile-bytecode
 
 $(UV):
 	$(PYTHON) -m venv .tools

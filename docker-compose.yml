@@ -32,13 +32,13 @@ x-patience: &patience
 
 services:
   postgres:
-    image: postgres:17
+    image: postgres:18
     restart: unless-stopped
     environment:
       POSTGRES_USER: cafed
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
     volumes:
-      - postgres:/var/lib/postgresql/data
+      - postgres:/var/lib/postgresql
     healthcheck:
       test: [CMD, pg_isready, --host, 127.0.0.1, --username, cafed]
       interval: 3s
@@ -46,7 +46,7 @@ services:
 
   # Redis only wakes the workers. Tasks live in PostgreSQL, so it needs no volume.
   redis:
-    image: redis:7
+    image: redis:8
     restart: unless-stopped
     command: [redis-server, --save, ""]
     healthcheck:

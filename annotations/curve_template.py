@@ -28,11 +28,11 @@ DEFINITION = Definition(
 )
 
 
-def curve_template(activity: "Activity") -> "Template":
+def curve_template(activity: Activity) -> Template:
     return own_copy(activity, NAME, DEFINITION)
 
 
-def own_copy(activity: "Activity", name: str, definition: Definition) -> "Template":
+def own_copy(activity: Activity, name: str, definition: Definition) -> Template:
     """The project's newest version under this name, made by this activity if there is none."""
     templates = activity.project.templates
     newest = templates.filter(name=name).order_by("version").last()

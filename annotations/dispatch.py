@@ -126,13 +126,13 @@ def _next_slot(job: Job, worker: Worker, cursor: float | None) -> tuple[int, int
     return unlocked.first() or slots.select_for_update().order_by("pk").first()
 
 
-def _slots_for(job: int, worker: int) -> "QuerySet[Slot, tuple[int, int, float]]":
+def _slots_for(job: int, worker: int) -> QuerySet[Slot, tuple[int, int, float]]:
     had = Assignment.objects.filter(job=job, worker=worker, unit=OuterRef("unit"))
     return _open_slots(job).filter(~Exists(had)).values_list("pk", "unit", "rank")
 
 
 @prepared.select
-def _slot_ahead(job: int, worker: int, cursor: float) -> "QuerySet[Slot, tuple[int, int, float]]":
+def _slot_ahead(job: int, worker: int, cursor: float) -> QuerySet[Slot, tuple[int, int, float]]:
     return _slots_for(job, worker).select_for_update(skip_locked=True).filter(rank__gt=cursor).order_by("rank")[:1]
 
 
@@ -150,19 +150,19 @@ def _next_benchmark(job: Job, worker: Worker, has_other_work: bool) -> int | Non
     return random.choice(shortlist) if shortlist else None
 
 
-def _unseen(template: int, worker: int) -> "QuerySet[Benchmark, int]":
+def _unseen(template: int, worker: int) -> QuerySet[Benchmark, int]:
     seen = Assignment.objects.filter(worker=worker, unit=OuterRef("unit"), job__template=template)
     benchmarks = Benchmark.objects.filter(~Exists(seen), template=template, current=True)
     return benchmarks.values_list("unit", flat=True)
 
 
 @prepared.select
-def _wanting_experts(template: int, worker: int) -> "QuerySet[Benchmark, int]":
+def _wanting_experts(template: int, worker: int) -> QuerySet[Benchmark, int]:
     return _unseen(template, worker).filter(wants_experts=True).order_by("pk")[:1]
 
 
 @prepared.select
-def _most_telling(template: int, worker: int) -> "QuerySet[Benchmark, int]":
+def _most_telling(template: int, worker: int) -> QuerySet[Benchmark, int]:
     return _unseen(template, worker).filter(has_gold=True, practice=False).order_by("-priority", "pk")[:SHORTLIST]
 
 

@@ -145,7 +145,7 @@ def _benchmark(template: int, unit: int) -> QuerySet:
 
 
 @prepared.select
-def _locked_state(assignment: UUID) -> "QuerySet[Assignment, str]":
+def _locked_state(assignment: UUID) -> QuerySet[Assignment, str]:
     return Assignment.objects.select_for_update(no_key=True).filter(pk=assignment).values_list("state", flat=True)
 
 

@@ -8,14 +8,12 @@ its type from call to call, and is never None.
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import QuerySet, Value
 from django.db.models.sql import UpdateQuery
 
-Arguments = ParamSpec("Arguments")
-Row = TypeVar("Row")
 Change = tuple[QuerySet, dict[str, Any]]
 Runner = Callable[[tuple], Any]
 
@@ -25,13 +23,13 @@ class _StandIn(Value):
         super().__init__(value)
         self.place = place
 
-    def as_sql(self, compiler: Any, connection: Any) -> Any:
+    def as_sql(self, compiler: Any, connection: Any, **context: Any) -> Any:
         return "%s", [self]
 
     as_sqlite = as_sql
 
 
-def select(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
+def select[**Arguments, Row](build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
     """For a function that returns a queryset. It will return the rows."""
 
     def prepare(rows: Any, connection: Any) -> Runner:
@@ -52,7 +50,7 @@ def select(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments
     return _once_per_connection(build, prepare)
 
 
-def update(build: Callable[Arguments, Change]) -> Callable[Arguments, int]:
+def update[**Arguments](build: Callable[Arguments, Change]) -> Callable[Arguments, int]:
     """For a function that returns a queryset without joins, and its new values. It will return how many changed."""
 
     def prepare(change: Any, connection: Any) -> Runner:

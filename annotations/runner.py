@@ -102,7 +102,7 @@ def _claim(task: Task) -> bool:
 def _absorb(task: Task, among: QuerySet[Task]) -> None:
     """Have the task stand for the others of its group."""
     others = among.filter(group=task.group).exclude(pk=task.pk).select_for_update(skip_locked=True)
-    rows = list(others.values_list("pk", "state", "due", "arguments", named=True))
+    rows = list(others.only("state", "due", "arguments"))
     open_rows = [row for row in rows if row.state != State.DONE]
     for name, value in task.arguments.items():
         if isinstance(value, list):

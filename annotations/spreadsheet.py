@@ -1,7 +1,5 @@
 """Writes CSV in which text that users wrote stays text when a spreadsheet opens it."""
 
-from __future__ import annotations
-
 import re
 from typing import IO, TYPE_CHECKING
 

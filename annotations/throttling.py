@@ -130,6 +130,6 @@ def trying_secret(request: HttpRequest) -> Iterator[None]:
     """Around the look-up of a link. A right one costs nothing, and passes whatever the neighbours did."""
     try:
         yield
-    except (Refusal, Http404):
+    except Refusal, Http404:
         BAD_SECRETS.count(address_of(request))
         raise

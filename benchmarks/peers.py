@@ -3,13 +3,14 @@
 import os
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import platformdirs
 
 CACHE = Path(os.environ.get("CAFED_BENCH_DIR") or platformdirs.user_cache_path("cafed-benchmarks"))
 """Peers and generated inputs are kept here between runs."""
+PYTHON = "3.11"
+"""The newest that every peer runs on: `crowdtruth` needs pandas 1."""
 
 
 def environment(name: str, *requirements: str) -> Path:
@@ -18,7 +19,7 @@ def environment(name: str, *requirements: str) -> Path:
     if not (home / "installed").exists():
         uv = shutil.which("uv") or Path(__file__).parents[1] / ".tools/bin/uv"
         CACHE.mkdir(parents=True, exist_ok=True)
-        subprocess.run([uv, "venv", "--quiet", "--clear", "--python", sys.executable, home], check=True, cwd=CACHE)
+        subprocess.run([uv, "venv", "--quiet", "--clear", "--python", PYTHON, home], check=True, cwd=CACHE)
         install = [uv, "pip", "install", "--quiet", "--compile-bytecode", "--python", home / "bin/python"]
         subprocess.run([*install, *requirements], check=True, cwd=CACHE)
         (home / "installed").touch()

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 project_option = click.option("--project", help="The project's name or number. Not needed if there is only one.")
 
 
-def open_project(name: str | None) -> "Worker":
+def open_project(name: str | None) -> Worker:
     """The longest-serving admin of the project."""
     open_database()
     from annotations.models import Project, Role
@@ -33,7 +33,7 @@ def open_project(name: str | None) -> "Worker":
     return found[0].workers.filter(role=Role.ADMIN, user__isnull=False).exclude(standing__in=STOPPED).earliest("pk")
 
 
-def run_task(task: "Task") -> None:
+def run_task(task: Task) -> None:
     """Run the task here and now, with a progress bar. If it fails, raise its message."""
     from django.db import DatabaseError, connection
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
-from csp.constants import NONE, SELF
 from django.conf import global_settings
+from django.utils.csp import CSP
 
 from cafed.data_folder import data_folder, secret_key
 
@@ -70,7 +70,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -112,8 +112,17 @@ PASSWORD_RESET_TIMEOUT = 24 * 3600
 JOINS_PER_HOUR = env.int("CAFED_JOINS_PER_HOUR", 2000)
 
 if SENDS_MAIL := bool(env.str("EMAIL_URL", "")):
-    vars().update(env.email_url("EMAIL_URL"))
-EMAIL_TIMEOUT = 10
+    smtp = env.email_url("EMAIL_URL")
+    mailer = {
+        "host": smtp["EMAIL_HOST"],
+        "port": smtp["EMAIL_PORT"],
+        "username": smtp["EMAIL_HOST_USER"],
+        "password": smtp["EMAIL_HOST_PASSWORD"],
+        "use_tls": smtp.get("EMAIL_USE_TLS"),
+        "use_ssl": smtp.get("EMAIL_USE_SSL"),
+        "timeout": 10,
+    }
+    MAILERS = {"default": {"BACKEND": "django.core.mail.backends.smtp.EmailBackend", "OPTIONS": mailer}}
 DEFAULT_FROM_EMAIL = env.str("CAFED_MAIL_FROM", "") or f"cafed@{urlsplit(SITE_URL).hostname or 'localhost'}"
 
 OIDC_ISSUER = env.str("CAFED_OIDC_ISSUER", "")
@@ -121,15 +130,13 @@ OIDC_CLIENT_ID = OIDC_ISSUER and env.str("CAFED_OIDC_CLIENT_ID")
 OIDC_CLIENT_SECRET = OIDC_ISSUER and env.str("CAFED_OIDC_CLIENT_SECRET")
 OIDC_NAME = OIDC_ISSUER and (env.str("CAFED_OIDC_NAME", "") or urlsplit(OIDC_ISSUER).hostname)
 
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": [SELF],
-        "img-src": [SELF, "data:"],
-        "object-src": [NONE],
-        "base-uri": [NONE],
-        "form-action": [SELF],
-        "frame-ancestors": [NONE],
-    }
+SECURE_CSP: dict[str, list[str]] = {
+    "default-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:"],
+    "object-src": [CSP.NONE],
+    "base-uri": [CSP.NONE],
+    "form-action": [CSP.SELF],
+    "frame-ancestors": [CSP.NONE],
 }
 
 TIME_ZONE = "UTC"

@@ -18,7 +18,7 @@ def start_django() -> None:
         django.setup()
 
 
-def migrations() -> "MigrationExecutor":
+def migrations() -> MigrationExecutor:
     """Start Django, and find out what the database has and lacks."""
     start_django()
     from django.db import OperationalError, connection

@@ -1,10 +1,11 @@
-from csp.constants import SELF, UNSAFE_INLINE
-from csp.decorators import csp_update
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import include, path, re_path
+from django.utils.csp import CSP
 from django.views.decorators.cache import cache_page
+from django.views.decorators.csp import csp_override
 from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
@@ -64,7 +65,8 @@ def no_route(request: HttpRequest) -> HttpResponse:
     return JsonResponse({"detail": "There is no such route. Routes end in a slash; /api/docs/ lists them."}, status=404)
 
 
-api_docs = csp_update({"style-src": [SELF, UNSAFE_INLINE]})(SpectacularSwaggerSplitView.as_view(url_name="schema"))
+inline_styles = csp_override(settings.SECURE_CSP | {"style-src": [CSP.SELF, CSP.UNSAFE_INLINE]})
+api_docs = inline_styles(SpectacularSwaggerSplitView.as_view(url_name="schema"))
 
 handler500 = "cafed.failures.server_error"
 urlpatterns = [

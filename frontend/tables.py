@@ -71,7 +71,7 @@ class Tick(tables.Column):
         return format_html(box, self.input_name, self.form, str(value))
 
 
-def records(frame: "pd.DataFrame") -> list[dict[str, Any]]:
+def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     """The rows as dictionaries, with None for what is undefined."""
     return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
@@ -79,7 +79,7 @@ def records(frame: "pd.DataFrame") -> list[dict[str, Any]]:
 class FrameData(TableData):
     """Sorts in pandas, and turns only the rows that are shown into dictionaries."""
 
-    data: "pd.DataFrame"
+    data: pd.DataFrame
 
     def __len__(self) -> int:
         return len(self.data)
@@ -104,7 +104,7 @@ class FrameData(TableData):
         )
 
 
-def search(rows: "QuerySet | pd.DataFrame", columns: Sequence[str], text: str) -> Any:
+def search(rows: QuerySet | pd.DataFrame, columns: Sequence[str], text: str) -> Any:
     """The rows that hold every word of the text in one of the columns."""
     for word in text.replace("\0", "").split()[:10]:
         if isinstance(rows, QuerySet):
@@ -118,7 +118,7 @@ def search(rows: "QuerySet | pd.DataFrame", columns: Sequence[str], text: str) -
 def configure(
     request: HttpRequest,
     table: type[Table],
-    rows: "QuerySet | pd.DataFrame",
+    rows: QuerySet | pd.DataFrame,
     columns: Sequence[str] = (),
     **options: Any,
 ) -> Table:

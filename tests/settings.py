@@ -13,5 +13,6 @@ os.environ.pop("CAFED_URL", None)
 from cafed.settings import *  # noqa: F403
 from cafed.settings import DATABASES
 
+MAILERS = {"default": {"BACKEND": "django.core.mail.backends.locmem.EmailBackend"}}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 DATABASES["default"]["CONN_MAX_AGE"] = 0  # The live server starts a thread per request.

@@ -112,7 +112,7 @@ def looks_open_ended(answers: Vectors) -> bool:
 def _unit_lengths(given: Ints, unit: Ints, where: ranges.Where) -> Ints:
     length = np.zeros(unit.max() + 1, np.int64)
     length[unit[::-1]] = given[::-1]
-    for row in np.flatnonzero(length[unit] != given)[:1]:
+    for row in np.flatnonzero(length[unit] != given)[:1].tolist():
         raise BadInput(f"{where(row)}: the length is {given[row]}, but {length[unit[row]]} in the unit's first row.")
     return length
 
@@ -121,7 +121,7 @@ def _gold_ranges(truth: GoldRows, length: Ints) -> Ranges:
     expected = length[truth.unit]
     cells = truth.table["length"].where(truth.table["length"].ne(""), expected.astype(str))
     given = ranges.parse_lengths(cells, truth.where)
-    for row in np.flatnonzero(given != expected)[:1]:
+    for row in np.flatnonzero(given != expected)[:1].tolist():
         raise BadInput(f"{truth.where(row)}: the length is {given[row]}, but {expected[row]} in the answers.")
     return ranges.parse_ranges(truth.table["answer"], expected, truth.where)
 

@@ -57,7 +57,7 @@ def load_gold(given: Given, units: list[str], unit_column: str, answer_column: s
     table = table[number >= 0]
     difficulty = table["difficulty"].str.lower().map(DIFFICULTIES)
     rows = GoldRows(name, number[number >= 0], table.assign(difficulty=difficulty))
-    for row in np.flatnonzero(difficulty.isna())[:1]:
+    for row in np.flatnonzero(difficulty.isna())[:1].tolist():
         raise BadInput(
             f"{rows.where(row)}: the difficulty {table['difficulty'].iloc[row]!r:.40} is not easy, medium or difficult."
         )

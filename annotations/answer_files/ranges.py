@@ -30,14 +30,14 @@ def parse_lengths(cells: pd.Series, where: Where) -> Ints:
     whole = distinct.str.replace(r"[.,]0{1,2}$", "", regex=True)
     whole = whole.where(~whole.str.fullmatch(_THOUSANDS), whole.str.replace(r"\D", "", regex=True))
     length = pd.to_numeric(whole.str.normalize("NFKC"), errors="coerce").to_numpy(np.float64)[codes]
-    for row in np.flatnonzero(~((length >= 1) & (length <= LONGEST) & (length == np.floor(length))))[:1]:
+    for row in np.flatnonzero(~((length >= 1) & (length <= LONGEST) & (length == np.floor(length))))[:1].tolist():
         raise BadInput(f"{where(row)}: the length {cells.iloc[row]!r:.40} is not a whole number from 1 to {LONGEST:,}.")
     return length.astype(np.int64)
 
 
 def parse_ranges(cells: pd.Series, length: Ints, where: Where) -> Ranges:
     """`length` is that of each row's unit. Ranges that overlap or touch are joined."""
-    for row in np.flatnonzero(~cells.str.fullmatch(_ANSWER).to_numpy(bool))[:1]:
+    for row in np.flatnonzero(~cells.str.fullmatch(_ANSWER).to_numpy(bool))[:1].tolist():
         raise BadInput(
             f"{where(row)}: {cells.iloc[row]!r:.60} is not a list of ranges such as 13-22 91-113. "
             "If a spreadsheet turned a range into a date, format the column as text."

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from annotations.answer_files.label_studio import read_json
 from annotations.errors import BadInput
 from annotations.tabular import NotATable, find_sources, open_tables, to_frame
 
-Given: TypeAlias = pd.DataFrame | str | PathLike[str] | Sequence[str | PathLike[str]]
+type Given = pd.DataFrame | str | PathLike[str] | Sequence[str | PathLike[str]]
 """A data frame, or files, folders and zips."""
 
 

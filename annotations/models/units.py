@@ -1,6 +1,6 @@
 import uuid
 import zlib
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from django.db import models
@@ -13,8 +13,6 @@ from annotations.models.tasks import Task
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-M = TypeVar("M", bound=models.Model)
-
 
 class Medium(models.TextChoices):
     CURVE = "curve"
@@ -24,7 +22,7 @@ class Medium(models.TextChoices):
     NONE = "none"
 
 
-class Published(models.Manager[M]):
+class Published[M: models.Model](models.Manager[M]):
     def get_queryset(self) -> models.QuerySet[M]:
         return super().get_queryset().filter(published=True)
 
@@ -88,14 +86,14 @@ class Unit(models.Model):
         return f"{self.channel} · {self.date}" if self.medium == Medium.CURVE else self.name or f"Unit {self.pk}"
 
     @property
-    def watts(self) -> "NDArray[np.float32]":
+    def watts(self) -> NDArray[np.float32]:
         return unpack_watts(self.readings)
 
-    def set_watts(self, watts: "NDArray[np.float32]") -> None:
+    def set_watts(self, watts: NDArray[np.float32]) -> None:
         vars(self).update(pack_watts(watts))
 
 
-def pack_watts(watts: "NDArray[np.float32]") -> dict[str, Any]:
+def pack_watts(watts: NDArray[np.float32]) -> dict[str, Any]:
     """The fields of a unit that hold this curve."""
     missing = np.isnan(watts)
     covered = len(watts) - int(np.count_nonzero(missing))
@@ -104,7 +102,7 @@ def pack_watts(watts: "NDArray[np.float32]") -> dict[str, Any]:
     return {"length": len(watts), "covered": covered, "gaps": gaps, "readings": readings}
 
 
-def unpack_watts(readings: bytes | memoryview) -> "NDArray[np.float32]":
+def unpack_watts(readings: bytes | memoryview) -> NDArray[np.float32]:
     return np.frombuffer(zlib.decompress(readings), "<f4")
 
 

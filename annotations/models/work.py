@@ -41,7 +41,7 @@ class Assignment(models.Model):
 
 
 class JudgmentSet(models.QuerySet["Judgment"]):
-    def counting(self) -> "JudgmentSet":
+    def counting(self) -> JudgmentSet:
         """Those that have a vote: not superseded, not late, and not by a banned worker."""
         return self.filter(current=True).exclude(worker__standing=Standing.BANNED)
 

@@ -30,7 +30,7 @@ class MeterTable:
         self.household = self.layout.household(table.source)
         self.subject = subject_of(table.source, table.sheet)
 
-    def sibling(self, source: Source, companions: Companions) -> "MeterTable | None":
+    def sibling(self, source: Source, companions: Companions) -> MeterTable | None:
         """In a folder of a thousand files with one header, what the columns are is worked out once."""
         table = None if self.columns.text else self.table.sibling(source)
         if table is None:

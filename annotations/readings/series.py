@@ -79,7 +79,7 @@ def _check_days(paced: Sequence[tuple[list[Channel], Pace]]) -> None:
     for group, pace in paced:
         days = np.unique(np.concatenate([chunk.days for chunk in group[0].chunks]))
         waits = np.diff(days)
-        total += len(group) * (1 + waits[waits <= LONGEST_HOLD // DAY + 1].sum() if pace.on_change else len(days))
+        total += len(group) * (1 + int(waits[waits <= LONGEST_HOLD // DAY + 1].sum()) if pace.on_change else len(days))
     if total > limits.CHANNEL_DAYS:
         raise BadInput(
             f"The files hold {total:,} days over all channels; the limit is {limits.CHANNEL_DAYS:,}. "

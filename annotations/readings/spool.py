@@ -59,7 +59,7 @@ class Chunk:
     @classmethod
     def write(
         cls, spool: Spool, origin: str, times: Ints, columns: Mapping[str, Floats], offsets: tuple[Ints, Ints]
-    ) -> "Chunk":
+    ) -> Chunk:
         days = times // DAY
         starts = run_starts(days)
         places = {key: (spool.put(values), values.dtype) for key, values in columns.items()}

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Choice = Collection[str] | Callable[[str], bool] | None
 
 
-def read_table(path: Path, columns: Choice = None, find_header: FindHeader = first_full_row) -> "pd.DataFrame":
+def read_table(path: Path, columns: Choice = None, find_header: FindHeader = first_full_row) -> pd.DataFrame:
     """The one table at `path` (a workbook's first sheet), as `to_frame` gives it.
 
     For folders, or zips of several files, call `find_sources`, `open_tables` and `to_frame` in turn.
@@ -31,7 +31,7 @@ def read_table(path: Path, columns: Choice = None, find_header: FindHeader = fir
     return to_frame(open_tables(sources[0], find_header)[0], columns)
 
 
-def to_frame(table: Table, columns: Choice = None) -> "pd.DataFrame":
+def to_frame(table: Table, columns: Choice = None) -> pd.DataFrame:
     """Trimmed text cells, "" where empty, without blank rows and repeated headers.
 
     `columns` is a test on a column's name, or names in any letter case; those that the table lacks are passed by.

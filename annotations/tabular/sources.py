@@ -37,7 +37,7 @@ class Source:
     """The name of the folder or zip that it lies in, if only that one was asked for."""
 
     @contextmanager
-    def open(self) -> Iterator["Stream"]:
+    def open(self) -> Iterator[Stream]:
         try:
             with self.stored() as stored:
                 yield Stream(self, stored)

@@ -44,7 +44,7 @@ class Table(ABC):
     def name(self) -> str:
         return f"{self.source.name}, sheet {self.sheet}" if self.sheet else self.source.name
 
-    def sibling(self, source: Source) -> "Table | None":
+    def sibling(self, source: Source) -> Table | None:
         """The table in `source`, if that starts with the very same header. Its sample is short, to save time."""
         return None
 

@@ -50,7 +50,7 @@ class TextTable(Table):
     encoding: str = "utf_8"
     lines_above: int = 0
 
-    def sibling(self, source: Source) -> "TextTable | None":
+    def sibling(self, source: Source) -> TextTable | None:
         if self.encoding != "utf_8" or self.sheet or not self.title or self.header != self.title[-1]:
             return None
         text = source.start(HEAD_BYTES // 16).decode(errors="replace")

@@ -35,7 +35,7 @@ def write(model: type[models.Model], out: IO[bytes]) -> int:
     rows = model._base_manager.order_by().values_list(*selected).iterator(size)
     with pa.ipc.new_stream(out, schema, options=pa.ipc.IpcWriteOptions(compression="zstd")) as stream:
         while batch := list(islice(rows, size)):
-            columns = map(_column, zip(*batch, strict=True), fields.values())
+            columns = map(_column, zip(*batch, strict=True), fields.values(), strict=False)
             stream.write_batch(pa.record_batch(list(columns), schema))
             count += len(batch)
     return count

@@ -55,7 +55,7 @@ def command(project: str | None, job: str | None, out: Path | None, **options: A
     click.echo(f"Wrote {rows:,} rows to {out}, and the data card to {card_file}.", err=True)
 
 
-def find_job(project: "Project", name: str | None) -> "Job | None":
+def find_job(project: Project, name: str | None) -> Job | None:
     from annotations.jobs import labelling_jobs
 
     if name is None:

@@ -7,7 +7,7 @@ from django.template.response import TemplateResponse
 from annotations.access import project_page
 from annotations.models import Role, Worker
 from crowdtruth.importing import tasks
-from crowdtruth.importing.api import COLUMNS, ResultOptionsSerializer
+from crowdtruth.importing.api import ResultOptionsSerializer
 
 SEPARATORS = {
     "none": "None: one label in a cell",
@@ -39,7 +39,7 @@ def upload(request: HttpRequest, member: Worker, pk: UUID) -> HttpResponse:
         "upload": found,
         "preview": preview,
         "columns": list(dict.fromkeys([*preview.get("columns", []), *preview.get("answer_columns", [])])),
-        "roles": {role: proposed.get(role) or given.get(role) for role in COLUMNS},
+        "roles": {role: proposed.get(role) or given.get(role) for role in tasks.COLUMNS},
         "form": ResultOptionsSerializer({"name": found.name, "reward": proposed.get("reward")} | given),
         "separators": SEPARATORS,
         "found_separator": SEPARATORS.get(proposed.get("separator", "")),

@@ -27,6 +27,7 @@ from crowdtruth.importing.store import store
 
 CONTENT = "results"
 KEPT_FOR = timedelta(days=1)
+COLUMNS = ("unit", "worker", "answer")
 SAMPLE_ROWS = 6
 SHOWN_LABELS = 30
 
@@ -41,7 +42,7 @@ def request_preview(upload: Upload) -> Task:
 def request_import(upload: Upload) -> Task:
     """From the columns that the preview proposed, unless others are given."""
     proposed = (upload.preview or {}).get("proposed", {})
-    upload.options |= {name: upload.options.get(name) or proposed.get(name) for name in ("unit", "worker", "answer")}
+    upload.options |= {name: upload.options.get(name) or proposed.get(name) for name in COLUMNS}
     _request_expiry(upload)
     return uploads.request_import(run_import, upload)
 
@@ -141,7 +142,7 @@ def _preview(upload: Upload, paths: Sequence[Path]) -> dict[str, Any]:
             "label_count": len(picks),
             "labels": [
                 [read.answers.labels[each][:80], int(picks[each])]
-                for each in np.argsort(-picks, kind="stable")[:SHOWN_LABELS]
+                for each in np.argsort(-picks, kind="stable")[:SHOWN_LABELS].tolist()
             ],
             "sample": [
                 {

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
 from django.core.files import File
@@ -20,7 +20,6 @@ from annotations.selection import offers_of
 
 BATCH = 1000
 SHOWN_PROBLEMS = 100
-T = TypeVar("T")
 
 
 @dataclass
@@ -37,7 +36,7 @@ class Item:
     """Of its source's bytes. If empty, it is taken from the content."""
     file: File | None = None
     parent: int | None = None
-    children: list["Item"] = field(default_factory=list)
+    children: list[Item] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.hash = self.hash or digest(orjson.dumps([self.form, self.content], option=orjson.OPT_SORT_KEYS))
@@ -47,7 +46,7 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 
-def chunks(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
+def chunks[T](items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
     remaining = iter(items)
     return iter(lambda: list(islice(remaining, size)), [])
 

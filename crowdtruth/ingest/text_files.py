@@ -78,7 +78,7 @@ def _json(text: str) -> Any:
     """By the standard library, which takes the NaN that Python and pandas write for a missing value."""
     try:
         return json.loads(text.strip() or "[]", parse_constant=lambda name: None)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise BadInput("This is not JSON. Write one object a line, or one list of objects.") from None
 
 

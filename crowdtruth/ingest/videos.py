@@ -90,7 +90,7 @@ class _Writer:
     def write(self, frame: Any) -> None:
         if isinstance(frame, av.AudioFrame):
             # Sound keeps its place beside the pictures, also after a gap, but never runs backwards.
-            place = max(round((frame.time - self.start) * frame.rate), self.samples)
+            place = max(round(((frame.time or 0) - self.start) * frame.rate), self.samples)
             frame.pts, frame.time_base, self.samples = place, Fraction(1, frame.rate), place + frame.samples
             self.early.append(frame)
         elif (moment := round((frame.time - self.start) / MILLISECOND)) > self.last:

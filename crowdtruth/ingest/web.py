@@ -118,7 +118,7 @@ def _records(url: str, query: dict[str, str]) -> Iterator[Element]:
             page = ElementTree.fromstring(
                 fetch(f"{url}{'&' if '?' in url else '?'}verb=ListRecords&{urlencode(query)}")
             )
-        except (ParseError, DefusedXmlException):
+        except ParseError, DefusedXmlException:
             raise BadInput(f"{url} did not answer as an OAI-PMH repository.") from None
         for error in page.findall("{*}error"):
             if error.get("code") != "noRecordsMatch":

@@ -39,7 +39,7 @@ ABOUT = {
 }
 
 
-def adopt(activity: "Activity", name: str) -> "Template":
+def adopt(activity: Activity, name: str) -> Template:
     """The newest version of the project's copy. If there is none, one is made in the name of this activity's agent."""
     if not activity.project.templates.filter(name=name, medium=LIBRARY[name]["medium"]).exists():
         activity = activity.project.activities.create(

@@ -15,7 +15,7 @@ const { metafile } = await build({
   splitting: true,
   minify: true,
   format: "esm",
-  target: "es2022",
+  target: "es2024",
   metafile: true,
   logLevel: "warning",
 });

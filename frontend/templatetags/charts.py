@@ -36,7 +36,7 @@ def sparkline(values: Values | None, low: float = 0, high: float = 1, label: str
         width=WIDTH,
         height=HEIGHT,
         label=f"{label}: from {known[0]:.2f} to {known[-1]:.2f}",
-        points=" ".join(map("{},{}".format, x, y)),
+        points=" ".join(map("{},{}".format, x, y, strict=False)),
         x=x[0],
         y=y[0],
     )

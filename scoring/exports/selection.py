@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 from django.db.models import QuerySet
 
@@ -12,8 +11,6 @@ from annotations.models import Job, Judgment, Medium, Project, Standing
 from scoring.exports.registry import FORMATS, TABLES, Format, Table
 from scoring.models import Run
 from scoring.runs.publishing import latest
-
-T = TypeVar("T")
 
 
 @dataclass
@@ -78,7 +75,7 @@ class Selection:
             each.pk: each.name if first[each.name] is each else f"{each.name} ({each.pseudonym})" for each in workers
         }
 
-    def in_parts(self, items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    def in_parts[T](self, items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
         """The items a part at a time, reporting progress. There is always a part, so that a header gets written."""
         for first in range(0, max(len(items), 1), size):
             self.progress(first / max(len(items), 1))

@@ -49,7 +49,7 @@ class Said:
     days: dict[dt.date, tuple[int | None, list[list[int]]]] = field(default_factory=dict)
     """Answers given by day: its length, if that is stated, and the active minutes."""
 
-    def absorb(self, other: "Said") -> None:
+    def absorb(self, other: Said) -> None:
         self.spans += other.spans
         self.whole_days |= other.whole_days
         self.days |= other.days

@@ -55,7 +55,7 @@ class Trust:
 def trust(worker: Ints, grade: Floats, idle: Bools, difficulty: Floats, remember: float) -> tuple[Floats, Ints]:
     """Trust after each judgment, and how many benchmarks have counted toward it by then."""
     after, evidence = np.full(len(worker), np.nan), np.zeros(len(worker), np.int64)
-    replay = Trust(worker.max(initial=0) + 1, remember)
+    replay = Trust(int(worker.max(initial=0)) + 1, remember)
     for rows in _steps(worker, grade):
         who = worker[rows]
         replay.add(who, grade[rows], idle[rows], difficulty[rows])

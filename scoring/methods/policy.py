@@ -116,7 +116,7 @@ def benchmark_chances(trust: ArrayLike, evidence: ArrayLike, rules: Rules) -> Fl
     """`benchmark_chance` for many workers."""
     known = np.nan_to_num(np.asarray(trust, np.float64))
     doubt = np.interp(known, [rules.flag_below, rules.trust_at], [3, 1])
-    newcomer = NEWCOMER_SHARE * FADING ** np.maximum(np.subtract(evidence, rules.min_evidence), 0)
+    newcomer = NEWCOMER_SHARE * FADING ** np.maximum(np.asarray(evidence) - rules.min_evidence, 0)
     return np.maximum(rules.benchmark_share * doubt, newcomer).clip(0, max(NEWCOMER_SHARE, rules.benchmark_share))
 
 

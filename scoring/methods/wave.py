@@ -68,11 +68,11 @@ def wave(comparisons: Sequence[tuple[Comparison, Bools]], workers: int) -> Wave:
     right, answered = sum((each.earned(np.ones(len(each.width))) for each in questions), np.zeros((2, workers)))
     ever_right, never_wrong = right > 0, right == answered
 
-    uniform = present / max(present.sum(), 1)
+    uniform = present / max(int(present.sum()), 1)
     weight = uniform
     for _ in range(MOST_ROUNDS):
         hardness = [each.hardness(weight) for each in questions]
-        right, answered = sum(map(_Question.earned, questions, hardness), np.zeros((2, workers)))
+        right, answered = sum(map(_Question.earned, questions, hardness, strict=False), np.zeros((2, workers)))
         ratio = np.divide(
             right.clip(0) * ever_right, answered, out=np.ones(workers), where=~never_wrong & (answered > 0)
         )

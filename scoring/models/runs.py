@@ -21,7 +21,7 @@ class Run(models.Model):
     activity = models.ForeignKey(Activity, models.RESTRICT)
     created = models.DateTimeField(auto_now_add=True)
 
-    def table(self, name: str) -> "pd.DataFrame":
+    def table(self, name: str) -> pd.DataFrame:
         return _read(self.pk, self.created, name).copy(deep=False)
 
 
@@ -37,7 +37,7 @@ class RunTable(models.Model):
 
 
 @lru_cache(maxsize=24)
-def _read(run: int, created: object, name: str) -> "pd.DataFrame":
+def _read(run: int, created: object, name: str) -> pd.DataFrame:
     """A run never changes. `created` is in the key because a restored database can use a run's number again."""
     import pandas as pd
 

@@ -133,14 +133,14 @@ def answer(study: Study, worker: Worker, word: str, by: Worker | None = None) ->
 
 def _erase(study: Study, worker: Worker, by: Worker) -> None:
     """The one place where judgments go. Assignments stay, as the record of which gold the worker has been shown."""
-    theirs = {"worker": worker, "job__in": job_ids(study)}
-    Judgment.objects.filter(**theirs).delete()
-    assignments = Assignment.objects.filter(**theirs)
+    jobs = job_ids(study)
+    Judgment.objects.filter(worker=worker, job__in=jobs).delete()
+    assignments = Assignment.objects.filter(worker=worker, job__in=jobs)
     assignments.exclude(state__in=ANSWERED).update(state=Assignment.State.SKIPPED)
     assignments.update(expires_at=None, comment="", bad_data=False)
-    worker.enrolments.filter(job__in=theirs["job__in"]).update(done=0)
+    worker.enrolments.filter(job__in=jobs).update(done=0)
     Learner.objects.filter(coaching__study=study, worker=worker).delete()
-    recount(Slot.objects.filter(job__in=theirs["job__in"]))
+    recount(Slot.objects.filter(job__in=jobs))
     inputs = {"study": study.pk, "worker": worker.pk}
     Activity.objects.create(project=study.project, verb="erase a participant's answers", agent=by, inputs=inputs)
     # Runs tell their inputs apart by counting, which is sound only while facts are added.

@@ -14,6 +14,7 @@ import json
 from cafed.site import start_django
 start_django()
 from django.conf import settings
+from django.core.mail import mailers
 from django.core.management import call_command
 from django.test import Client
 call_command("check", deploy=True, fail_level="DEBUG")
@@ -23,7 +24,7 @@ print(json.dumps({
     "headers": dict(proxied.headers),
     "secure": [proxied.cookies["csrftoken"]["secure"], settings.SESSION_COOKIE_SECURE],
     "plain": [plain.get(path).get("Location") for path in ("/login/", "/healthz")],
-    "settings": [settings.DEBUG, settings.PROXIES, settings.EMAIL_HOST, settings.EMAIL_USE_TLS],
+    "settings": [settings.DEBUG, settings.PROXIES, mailers.default.host, mailers.default.use_tls],
 }))
 """
 

@@ -98,8 +98,8 @@ def _plain(tally: Tally) -> Floats:
     return tally.votes * np.maximum(_strength(tally, (right.sum() + 2) / (len(right) + 3)), 0)
 
 
-def _strength(tally: Tally, skill: Floats) -> Floats:
-    return np.log(skill / (1 - skill) * max(tally.answers.length.max() - 1, 1))
+def _strength(tally: Tally, skill: Floats | float) -> Floats:
+    return np.log(np.divide(skill, 1 - skill) * max(int(tally.answers.length.max()) - 1, 1))
 
 
 def _posterior(tally: Tally, score: Floats) -> Floats:

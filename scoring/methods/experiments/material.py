@@ -60,7 +60,7 @@ def mean_interval(rows: pd.DataFrame, by: list[str], value: str) -> pd.DataFrame
     return pd.DataFrame({"n": groups["count"], value: groups["mean"]} | bounds).reset_index()
 
 
-def quantile(independent: "int | pd.Series") -> np.ndarray:
+def quantile(independent: int | pd.Series) -> np.ndarray:
     """How many standard errors a 95% interval reaches to each side; NaN with fewer than two observations."""
     return stats.t.ppf(0.975, independent - 1)
 

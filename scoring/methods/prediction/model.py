@@ -150,7 +150,7 @@ def _described(days: Days, wanted: Ints) -> Iterator[tuple[Ints, Stretches]]:
         own = np.flatnonzero(days.channel == channel)
         for block in np.array_split(own, -(-len(own) // BLOCK)):
             if (asked := np.isin(block, wanted)).any():
-                every = describe([days.watts[day] for day in block])
+                every = describe([days.watts[day] for day in block.tolist()])
                 found = every.take(asked[every.day])
                 features = np.column_stack([found.features, np.full(len(found.day), channel, np.float32)])
                 yield block[asked], replace(found, day=block[found.day], features=features)

@@ -77,7 +77,7 @@ def describe(days: Sequence[Watts]) -> Stretches:
     return Stretches(day, start - first, end - first, np.array(columns, np.float32).T).take(read[start])
 
 
-def _runs(above: Bools, new_day: Bools, minutes: Ints, height: Floats) -> list[Floats]:
+def _runs(above: Bools, new_day: Bools, minutes: Ints, height: Floats) -> list[np.ndarray]:
     """Of the unbroken run above or below a level that each stretch lies in: its length, also against the usual one,
     its peak and mean, and the lower peak of the runs on either side. Runs below have negative lengths."""
     opens = new_day | np.diff(above, prepend=False)

@@ -68,8 +68,8 @@ def test_nobody_gets_more_than_three_mails_an_hour(lab, ann, mailoutbox):
 
 
 def test_a_mail_server_that_is_down_is_reported_to_the_owner_alone(lab, ann, settings):
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", services.free_port()
+    closed = {"host": "127.0.0.1", "port": services.free_port()}
+    settings.MAILERS = {"default": {"BACKEND": "django.core.mail.backends.smtp.EmailBackend", "OPTIONS": closed}}
     User.objects.filter(username="ann").update(email="ann@example.org")
     assert "could not be sent" in give_address(lab.client(ann), "new@example.org").text
     assert "a link is on its way" in Client().post("/reset/", {"email": "ann@example.org"}).text

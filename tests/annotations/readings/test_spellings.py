@@ -24,7 +24,7 @@ def unix(time):
 
 
 def table(header="time,kettle", row=lambda t, w: f"{t},{w}"):
-    return [header, *map(row, TIMES, WATTS)]
+    return [header, *map(row, TIMES, WATTS, strict=False)]
 
 
 def german(watts):
