@@ -65,7 +65,7 @@ def no_route(request: HttpRequest) -> HttpResponse:
     return JsonResponse({"detail": "There is no such route. Routes end in a slash; /api/docs/ lists them."}, status=404)
 
 
-inline_styles = csp_override(settings.SECURE_CSP | {"style-src": [CSP.SELF, CSP.UNSAFE_INLINE]})
+inline_styles = csp_override({**settings.SECURE_CSP, "style-src": [CSP.SELF, CSP.UNSAFE_INLINE]})
 api_docs = inline_styles(SpectacularSwaggerSplitView.as_view(url_name="schema"))
 
 handler500 = "cafed.failures.server_error"
