@@ -15,6 +15,9 @@ from frontend.tables import search
 class Whole(filters.NumberFilter):
     field_class = forms.IntegerField
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, min_value=0, max_value=2**63 - 1, **options)
+
 
 class UnitFilter(filters.FilterSet):
     q = filters.CharFilter(method="search", label="Part of a name, a household or a date")

@@ -44,4 +44,6 @@ def serious_findings(page):
 
 
 def scrolls_sideways(page):
+    """Once the charts have followed the window's size."""
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     return page.evaluate("document.documentElement.scrollWidth > innerWidth")

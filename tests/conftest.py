@@ -1,6 +1,7 @@
 import os
 import shutil
 import threading
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -80,8 +81,9 @@ def visit(live_server, transactional_db, new_page, lab):
 
 @pytest.fixture
 def background_tasks(transactional_db):
-    """Runs tasks as they come, beside the live server."""
+    """Runs tasks as they come, beside the live server, but for those that are put off for long."""
     from django.db import connection
+    from django.utils import timezone
 
     from annotations import runner
     from annotations.models import Task
@@ -90,7 +92,7 @@ def background_tasks(transactional_db):
 
     def run():
         while not stop.wait(0.05):
-            runner.finish(Task.objects.all())
+            runner.finish(Task.objects.filter(due__lte=timezone.now() + timedelta(seconds=20)))
         connection.close()
 
     thread = threading.Thread(target=run)

@@ -58,6 +58,12 @@ class InProject(serializers.PrimaryKeyRelatedField):
         return self.queryset.filter(project=member and member.project_id).order_by("pk")
 
 
+class Ids(serializers.ListField):
+    """For lists too long to look up one by one. Whoever uses them must narrow them to the project."""
+
+    child = serializers.IntegerField(min_value=0, max_value=2**63 - 1)
+
+
 class TimeZone(serializers.ChoiceField):
     default_error_messages = {"invalid_choice": "“{input}” is not a time zone. Give a name such as Europe/London."}
 

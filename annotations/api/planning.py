@@ -9,7 +9,7 @@ from django.template.defaultfilters import pluralize
 from rest_framework import serializers
 
 from annotations import jobs
-from annotations.api.base import InProject
+from annotations.api.base import Ids, InProject
 from annotations.models import Activity, Channel, Job, Template, Unit, Worker
 from annotations.selection import fitting, select_units
 
@@ -34,7 +34,7 @@ class BatchSerializer(serializers.Serializer):
     channels = InProject(queryset=Channel.objects.all(), many=True, required=False, help_text="None ticked means all.")
     first = serializers.DateField(label="First day", required=False, allow_null=True)
     last = serializers.DateField(label="Last day", required=False, allow_null=True)
-    units = serializers.ListField(child=serializers.IntegerField(), required=False, help_text="Only these units.")
+    units = Ids(required=False, help_text="Only these units.")
     nearly_empty = serializers.BooleanField(label="Include nearly empty days", default=False)
 
 

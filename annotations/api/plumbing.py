@@ -1,4 +1,4 @@
-"""JSON in and out, paging, and errors as one sentence."""
+"""JSON in and out, filters, paging, and errors as one sentence."""
 
 import gzip
 from collections.abc import Iterator, Mapping
@@ -7,12 +7,15 @@ from typing import IO, Any
 import orjson
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
+from django.db.models import Field
+from django_filters.rest_framework import DjangoFilterBackend, FilterSet
 from rest_framework import exceptions, pagination, parsers, renderers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.encoders import JSONEncoder
 
 from annotations.errors import Refusal
+from annotations.selection import Whole
 
 _fallback = JSONEncoder().default
 
@@ -48,6 +51,18 @@ def compressed(request: Request, data: Any) -> Response:
     if "gzip" in request.headers.get("Accept-Encoding", ""):
         response.add_post_render_callback(compress)
     return response
+
+
+class Filters(FilterSet):
+    """An id is a plain number. Looking it up first would tell whether another project has it."""
+
+    @classmethod
+    def filter_for_lookup(cls, field: Field, lookup_type: str) -> tuple[type, dict[str, Any]]:
+        return (Whole, {}) if field.is_relation else super().filter_for_lookup(field, lookup_type)
+
+
+class FilterBackend(DjangoFilterBackend):
+    filterset_base = Filters
 
 
 class Pagination(pagination.PageNumberPagination):

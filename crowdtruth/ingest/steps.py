@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from rest_framework import serializers
 
+from annotations.api.base import Ids
 from annotations.api.planning import UnitSelection
 from annotations.api.uploads import FilesSerializer
 from crowdtruth.ingest import recognition
@@ -96,8 +97,16 @@ class Objects(Selected):
 
 class Examples(Selected):
     name = serializers.CharField(label="What to look for", max_length=50, help_text="Such as flowers.")
-    yes = serializers.ListField(child=serializers.IntegerField(), default=list, max_length=2000)
-    no = serializers.ListField(child=serializers.IntegerField(), default=list, max_length=2000)
+    yes = Ids(default=list, max_length=2000)
+    no = Ids(default=list, max_length=2000)
+
+    def validate_yes(self, ids: list[int]) -> list[int]:
+        pictures = self.context["member"].project.units.filter(medium="image", pk__in=ids)
+        for unknown in set(ids) - set(pictures.values_list("pk", flat=True)):
+            raise serializers.ValidationError(f"Invalid pk {unknown}: it is no picture of this project.")
+        return ids
+
+    validate_no = validate_yes
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if set(attrs["yes"]) & set(attrs["no"]):

@@ -22,7 +22,7 @@ def workers(board: Board) -> pd.DataFrame:
 
 def needing_attention(rows: pd.DataFrame) -> pd.DataFrame:
     """Those whom the policy paused, since they are waiting, and then the flagged, the least trusted first."""
-    flagged = rows[rows["flag"] != ""].sort_values(["trust", "disagreement"], ascending=[True, False])
+    flagged = rows[rows["flag"] != ""].sort_values("trust", kind="stable")
     return flagged.sort_values("standing", key=lambda standing: standing != Standing.PAUSED, kind="stable")
 
 

@@ -12,7 +12,7 @@ def test_she_exports_her_labels_and_brings_them_back_as_gold(lab, visit, tmp_pat
     lab.answer(lab.job(days), lab.admin, day, [[600, 660]])
     page = visit(lab.admin, lab.url())
     page.get_by_role("link", name="Export").click()
-    page.get_by_label("Labels by interval").check()
+    page.locator("input[value=intervals]").check()
     assert serious_findings(page) == []
     page.get_by_role("button", name="Export").click()
     with page.expect_download() as download:

@@ -15,7 +15,6 @@ from tests.specimens import place
 def sound(page):
     assert serious_findings(page) == []
     page.set_viewport_size({"width": 390, "height": 800})
-    page.wait_for_function("() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     assert not scrolls_sideways(page)
     page.set_viewport_size({"width": 1440, "height": 900})
 

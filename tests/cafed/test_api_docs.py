@@ -17,6 +17,8 @@ def test_the_schema_is_valid_and_describes_every_route_without_guessing(tmp_path
 
 def test_the_reference_page_draws_itself_without_outside_requests(lab, visit):
     page = visit(lab.admin, "/api/docs/")
+    page.get_by_placeholder("Filter by tag").fill("tokens")
+    page.get_by_role("link", name="tokens").click()
     page.get_by_text("/api/v1/tokens/", exact=False).first.wait_for()
     assert page.get_by_role("button", name="Authorize").first.is_visible()
 

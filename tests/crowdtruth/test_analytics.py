@@ -141,7 +141,7 @@ def test_boxes_have_vectors_and_pictures_but_no_label_metrics(lab):
         name: lab.client().get(lab.url(f"analytics/{name}/")).text
         for name in ("units", "workers", "labels", "judgments")
     }
-    assert "<span>box 1: 0.1 0.1 0.4 0.4 <b>2</b>" in pages["units"]
+    assert "<span>box 1 <b>2</b>" in pages["units"]
     assert lab.api_url("media/abc/") in pages["units"]
     assert "no labels to compare" in pages["labels"]
 

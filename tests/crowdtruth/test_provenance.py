@@ -62,7 +62,7 @@ def test_a_sentence_leads_to_its_own_file_among_many(lab, step, folder):
 
 def test_imported_results_name_their_file_without_offering_it(lab):
     file = SimpleUploadedFile("said.csv", b"unit,worker,answer\n1,a,yes\n1,b,no\n")
-    lab.api().post(lab.api_url("results/"), {"files": [file], "confirm": True}, format="multipart")
+    lab.api().post(lab.api_url("result-uploads/"), {"files": [file], "confirm": True}, format="multipart")
     lab.run_tasks()
     steps = lab.client().get(lab.url(f"units/{Unit.objects.get().pk}/provenance/")).context["steps"]
     assert steps[0].used == [{"name": "said.csv (not kept)", "url": ""}]

@@ -12,6 +12,8 @@ function showErrors(form: HTMLFormElement, body: Reply["body"]) {
     input?.closest(".field")?.append(errorLine(message));
     return input;
   });
+  // Choosing the same file again, once it is mended, must count as a change.
+  if ("autosubmit" in form.dataset) form.reset();
   if (!errors.length || placed.length < errors.length) form.append(errorLine(String(body.detail)));
   form.querySelector<HTMLElement>("[aria-invalid]")?.focus();
 }

@@ -121,7 +121,7 @@ def _predict(boosted: AdaBoostClassifier, known: Floats, expert: Bools, asked: F
 
 
 def _per_class(expert: Bools, guess: Bools) -> dict[str, float]:
-    scores = precision_recall_fscore_support(expert, guess, labels=[True, False], zero_division=np.nan)
+    scores = precision_recall_fscore_support(expert, guess, labels=[True, False], average=None, zero_division=np.nan)
     return {
         f"{who}_{name}": float(score[side])
         for side, who in enumerate(["expert", "user"])

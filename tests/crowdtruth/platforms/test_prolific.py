@@ -160,7 +160,7 @@ def test_the_page_asks_before_it_spends(visit, lab, job, remote, settings, live_
     card.get_by_role("button", name="Publish (8.00)").click()
     assert "sets aside 8.00" in asked[0]
     assert not Task.objects.filter(title="Publish").exists()
+    assert serious_findings(page) == []
     page.once("dialog", lambda dialog: dialog.accept())
     card.get_by_role("button", name="Publish (8.00)").click()
     expect(card).to_contain_text("Active")
-    assert serious_findings(page) == []

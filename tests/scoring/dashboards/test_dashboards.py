@@ -48,7 +48,7 @@ def test_only_the_projects_researchers_see_them(lab):
 
 @pytest.mark.parametrize(
     ("kind", "shown"),
-    [("curve", "Answer: 100-160. Gold: 600-660."), ("choice", "Gold: cat"), ("boxes", "Gold: 0.1 0.1 0.3 0.3")],
+    [("curve", "Answer: 100-160. Gold: 600-660."), ("choice", "Gold: cat"), ("boxes", "Gold: 1 box")],
 )
 def test_every_kind_has_its_pages_and_names_stay_text(lab, kind, shown):
     crew = Crew(lab, kind, benchmarks=3)

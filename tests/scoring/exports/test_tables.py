@@ -47,7 +47,7 @@ def test_a_researcher_alone_gets_what_she_has_just_submitted(lab):
         lab.answer(job, lab.admin, day, answer)
         asked = making.request_export(lab.admin)
         making.run_export(asked.task, asked.pk)  # Before the run that her answer asked for.
-        assert (pd.read_csv(asked.path)["label"] == "active").sum() == answer[0][1] - 600
+        assert (pd.read_csv(default_storage.open(asked.path))["label"] == "active").sum() == answer[0][1] - 600
 
 
 def test_an_export_fails_rather_than_go_out_stale(crowd, cafed, monkeypatch):
