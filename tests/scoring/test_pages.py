@@ -43,7 +43,7 @@ def test_pages_of_a_busy_project_open_sorted_and_filtered(lab, busy):
         for query in ("", "?sort=-name&q=e&page=9", "?sort=unit&job=x&q=%00"):
             refused = (
                 path in ("units/", "jobs/new/") and "job=x" in query
-            )  # A filter that is ignored would make a wrong batch.
+            )
             assert lab.client().get(lab.url(path + query)).status_code == (400 if refused else 200), path
 
 
