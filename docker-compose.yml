@@ -87,7 +87,7 @@ services:
   worker-slow:
     <<: *app
     command: [celery, --app, cafed.celery, worker, --queues, slow, --concurrency, "2", --hostname, slow@cafed]
-    cpu_shares: 32
+    cpu_shares: 16
     healthcheck:
       <<: *patience
       test: [CMD, celery, --app, cafed.celery, inspect, ping, --destination, slow@cafed, --timeout, "10"]

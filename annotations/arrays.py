@@ -2,13 +2,14 @@
 
 import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import orjson
 import pandas as pd
+from django.db import connection, transaction
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from numpy.typing import NDArray
@@ -19,7 +20,7 @@ from annotations.kinds.vectors import Bools, Ints, Ranges, Vectors
 from annotations.models import Judgment, Unit
 from annotations.models.units import unpack_watts
 
-CHUNK = 20_000
+CHUNK = 4000
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,9 @@ def _without_collecting() -> Iterator[None]:
 
 def frame(rows: QuerySet, *columns: str, **expressions: Any) -> pd.DataFrame:
     names = [*columns, *expressions]
-    return pd.DataFrame(rows.annotate(**expressions).values_list(*names).iterator(CHUNK), columns=names)
+    # Outside a transaction PostgreSQL makes all rows at once. Inside, it goes at this process's pace, which may be low.
+    with transaction.atomic(savepoint=False) if connection.vendor == "postgresql" else nullcontext():
+        return pd.DataFrame(rows.annotate(**expressions).values_list(*names).iterator(CHUNK), columns=names)
 
 
 @_without_collecting()

@@ -6,6 +6,8 @@ from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
+MOST_VALUES = 20_000
+
 
 def insert(like: models.Model, **columns: Iterable[Any]) -> None:
     """Copies of an unsaved row, with these values in these fields."""
@@ -26,7 +28,7 @@ def insert_rows(table: str, columns: Sequence[str], rows: Iterator[Sequence[Any]
     quote = connection.ops.quote_name
     start = f"INSERT INTO {quote(table)} ({', '.join(map(quote, columns))}) VALUES "
     one = f"({', '.join(['%s'] * len(columns))})"
-    most = (connection.features.max_query_params or 20_000) // len(columns)
+    most = min(connection.features.max_query_params or MOST_VALUES, MOST_VALUES) // len(columns)
     with connection.cursor() as cursor:
         while part := list(islice(rows, most)):
             cursor.execute(start + ", ".join([one] * len(part)), list(chain.from_iterable(part)))

@@ -100,7 +100,7 @@ def _lease(job: Job, worker: Worker, enrolment: Enrolment) -> Assignment | None:
         _take_slot(pk)
         _move_cursor(enrolment.pk, rank)
     suggestion = job.suggestions.filter(unit=unit).values_list("answers", flat=True).first() if job.suggests else None
-    return Assignment.objects.create(
+    assignment = Assignment(
         job=job,
         unit_id=unit,
         worker=worker,
@@ -109,6 +109,7 @@ def _lease(job: Job, worker: Worker, enrolment: Enrolment) -> Assignment | None:
         expires_at=_lease_end(job),
         previous=enrolment.latest,
     )
+    return prepared.insert(assignment)
 
 
 def _open_slots(job: int) -> QuerySet[Slot]:

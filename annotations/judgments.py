@@ -72,7 +72,7 @@ def submit(
         _count_for_worker(job.pk, worker.pk, assignment.pk)
     else:
         judgment.late, judgment.current = True, False
-    judgment.save()
+    prepared.insert(judgment)
     _close(assignment.pk, State.LAPSED if judgment.late else State.SUBMITTED, "", False)
     if judgment.late:
         return Receipt("late", judgment)

@@ -68,7 +68,8 @@ def _expired(job: int, now: datetime) -> QuerySet[Assignment]:
 
 @prepared.select
 def _any_expired(job: int, now: datetime) -> QuerySet:
-    return _expired(job, now).values_list("job")[:1]
+    # Without the order, a plan made for any time at all would scan the table, hoping for an early hit.
+    return _expired(job, now).order_by("expires_at").values_list("job")[:1]
 
 
 def _count(rows: QuerySet) -> Subquery:

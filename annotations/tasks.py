@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from annotations import prepared
 from annotations.errors import Conflict
 from annotations.models import Lane, Task
 
@@ -29,7 +30,7 @@ def enqueue(
 
     Tasks that merge have the same arguments, but for lists, which are joined.
     """
-    task = Task.objects.create(
+    task = Task(
         function=function if isinstance(function, str) else f"{function.__module__}.{function.__name__}",
         project_id=project_id,
         title=title[:200],
@@ -39,6 +40,7 @@ def enqueue(
         merges=merges,
         due=timezone.now() + timedelta(seconds=delay),
     )
+    prepared.insert(task)
     if not delay:
         wake(lane)
     return task

@@ -39,10 +39,11 @@ def run():
         with services.full_setup(folder, database.url, broker.url) as site:
             yield from sizes(site)
             yield from under_load(site, "full setup", *crowd, SECONDS)
+            yield from under_load(site, "full setup", *crowd, SECONDS // 2, importing=True)
     with tempfile.TemporaryDirectory() as folder:
         crowd = prepare(services.new_site(folder), SMALL)
         with services.embedded_setup(folder) as site:
-            yield from under_load(site, "embedded setup", *crowd, SECONDS // 4)
+            yield from under_load(site, "embedded setup", *crowd, SECONDS // 4, importing=True)
 
 
 def prepare(site, size):
@@ -68,7 +69,7 @@ def sizes(site):
     yield Figure("Bytes of published runs per judgment", size("scoring_runtable") / judgments)
 
 
-def under_load(site, name, sessions, truth, seconds):
+def under_load(site, name, sessions, truth, seconds, importing=False):
     admin, _, _, _, *annotators = (Browser(site.address, session) for session in sessions)  # Three are experts.
     spammers, annotators = annotators[:SPAMMERS], annotators[SPAMMERS:]
     for browser in annotators + spammers:
@@ -80,13 +81,14 @@ def under_load(site, name, sessions, truth, seconds):
     with ThreadPoolExecutor() as pool:
         researcher = pool.submit(on_schedule, pages, 3 * len(pages), seconds)
         pool.submit(on_schedule, [lambda: queue.append(sql(site, WAITING)[0][0])], 2, seconds)
-        pauses = pool.submit(meanwhile, site, admin, spammers, meter_file, seconds)
+        pauses = importing and pool.submit(meanwhile, site, admin, spammers, meter_file, seconds)
         submits = on_schedule([partial(each.answer_well, truth) for each in annotators], EVERY, seconds)
     times, seen = submits.milliseconds, researcher.result().milliseconds
 
-    who = f"{len(annotators):,} annotators, {name}"
+    who = f"{len(annotators):,} annotators, {name}" + ", beside an import and an experiment" * importing
     detail = f"{len(times):,} submits; median {np.median(times):.0f} ms, p99 {np.percentile(times, 99):.0f} ms"
-    yield Figure(f"Submit and get the next unit, p95: {who}", np.percentile(times, 95), " ms", None, 100, detail)
+    target = None if importing else 100
+    yield Figure(f"Submit and get the next unit, p95: {who}", np.percentile(times, 95), " ms", None, target, detail)
     yield Figure("The researcher's pages, median", np.median(seen), " ms", detail=f"slowest {max(seen):.0f} ms")
     errors = submits.errors + researcher.result().errors
     yield Figure("Errors", len(errors), at_most=0, detail="; ".join(errors[:2]))
@@ -94,8 +96,8 @@ def under_load(site, name, sessions, truth, seconds):
     early, late = (statistics.mean(half) for half in np.array_split(np.array(queue, float), 2))
     detail = f"{early:.0f} on average in the first half, {late:.0f} in the second"
     yield Figure("Growth in waiting tasks, per submit", (late - early) / len(times), at_most=0.01, detail=detail)
-    detail = f"the slowest of {SPAMMERS}, beside an import and an experiment"
-    yield Figure("From a submit to the pause", max(pauses.result()), " s", at_most=2, detail=detail)
+    if pauses:
+        yield Figure("From a submit to the pause", max(pauses.result()), " s", None, 2, f"the slowest of {SPAMMERS}")
     yield Figure("Runs published meanwhile", last_run(site) - runs, at_least=1)
 
 

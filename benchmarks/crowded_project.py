@@ -68,7 +68,7 @@ def build(workers=500, benchmarks_count=200, each=200, ordinary=0, unanswered=0,
     _insert(Judgment(job=job, answers={}), columns)
     insert(Enrolment(job=job), worker_id=[each.pk for each in members], done=np.bincount(worker).tolist())
     if ordinary:
-        job.slots.filter(unit__range=(units[benchmarks_count], units[-1 - unanswered])).update(done=3, taken=3)
+        job.slots.filter(unit__gte=units[benchmarks_count], unit__lte=units[-1 - unanswered]).update(done=3, taken=3)
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
     return job

@@ -33,6 +33,10 @@ PROXIES = int(env.str("CAFED_PROXIES", "") or bool(SITE_URL))
 
 if env.str("DATABASE_URL", ""):
     DATABASES = {"default": env.db("DATABASE_URL") | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+    # Compiling a query, or spreading it over all cores, takes more from the annotators than it saves.
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault(
+        "options", "-c jit=off -c max_parallel_workers_per_gather=0"
+    )
 else:
     DATABASES = {
         "default": {
@@ -101,6 +105,8 @@ TEMPLATES = [
 DJANGO_TABLES2_TEMPLATE = "parts/table.html"
 
 AUTH_USER_MODEL = "annotations.User"
+AUTHENTICATION_BACKENDS = ["annotations.sessions.Backend"]
+SESSION_ENGINE = "annotations.sessions"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")

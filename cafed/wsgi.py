@@ -15,6 +15,8 @@ if sys.platform != "win32":
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(10_240, hard % 2**63)), hard))
 
+# A submit waits for the interpreter after each of its two dozen queries, by default 5 ms while a page is being drawn.
+sys.setswitchinterval(0.0005)
 start_django()
 clear_leftovers(settings.FILE_UPLOAD_TEMP_DIR)
 application = WSGIHandler()

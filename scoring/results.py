@@ -102,7 +102,4 @@ def unit_results(unit: Unit, job: Job) -> dict[str, Any]:
 
 
 def rows_of(run: Run | None, name: str, unit: Unit) -> list[dict[str, Any]]:
-    if run is None:
-        return []
-    table = run.table(name)
-    return records(table[table["unit_id"] == unit.pk])
+    return records(run.rows_of(name, unit.pk)) if run else []

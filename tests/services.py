@@ -3,6 +3,7 @@
 `python -m tests.services COMMAND...` runs a command with DATABASE_URL and REDIS_URL naming fresh servers.
 """
 
+import math
 import os
 import re
 import shutil
@@ -45,7 +46,7 @@ def answers(url):
 
 
 class Server:
-    """A process in a group of its own, which ends with the block. Within it, it can be stopped and started again."""
+    """A process in a session of its own, which ends with the block. Within it, it can be stopped and started again."""
 
     url = None
 
@@ -55,7 +56,7 @@ class Server:
     def start(self):
         with self.log.open("ab") as out:
             command = list(map(str, self.command))
-            self.process = subprocess.Popen(command, stdout=out, stderr=out, process_group=0, **self.options)
+            self.process = subprocess.Popen(command, stdout=out, stderr=out, start_new_session=True, **self.options)
         try:
             wait_for(lambda: self.has_ended() or self.ready(), 600, self.command[0])
             assert not self.has_ended(), self.log.read_text()[-3000:]
@@ -171,8 +172,13 @@ class Site:
         return Server(command, self.log, ending, ready, env=self.env, cwd=self.folder)
 
     def service(self, name):
-        """One of docker-compose.yml's."""
-        return self.server(self.adapt(COMPOSE["services"][name]["command"]), self.address if name == "web" else None)
+        """One of docker-compose.yml's. Linux shares the processor among sessions as it does among containers."""
+        service = COMPOSE["services"][name]
+        command = self.adapt(service["command"])
+        if "cpu_shares" in service and Path("/proc/self/autogroup").exists():
+            niceness = round(math.log(1024 / service["cpu_shares"], 1.25))
+            command = ["sh", "-c", f'echo {niceness} > /proc/self/autogroup; exec "$@"', "sh", *command]
+        return self.server(command, self.address if name == "web" else None)
 
 
 def new_site(folder, **variables):

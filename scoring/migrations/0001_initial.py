@@ -224,6 +224,28 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="RunTable",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=30)),
+                (
+                    "first_unit",
+                    models.BigIntegerField(help_text="The least `unit_id` in it, if it has that column.", null=True),
+                ),
+                ("last_unit", models.BigIntegerField(null=True)),
+                ("parquet", models.BinaryField()),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="tables", to="scoring.run"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Settlement",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -406,23 +428,6 @@ class Migration(migrations.Migration):
             ],
             options={
                 "constraints": [models.UniqueConstraint(fields=("coaching", "worker"), name="one_learner")],
-            },
-        ),
-        migrations.CreateModel(
-            name="RunTable",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=30)),
-                ("parquet", models.BinaryField()),
-                (
-                    "run",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="tables", to="scoring.run"
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("run", "name"), name="table_names_differ")],
             },
         ),
         migrations.CreateModel(

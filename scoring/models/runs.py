@@ -1,4 +1,5 @@
 import io
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,8 @@ from annotations.models import Activity, Job, Project
 
 if TYPE_CHECKING:
     import pandas as pd
+
+PART_ROWS = 50_000
 
 
 class Run(models.Model):
@@ -24,21 +27,49 @@ class Run(models.Model):
     def table(self, name: str) -> pd.DataFrame:
         return _read(self.pk, self.created, name).copy(deep=False)
 
+    def rows_of(self, name: str, unit: int) -> pd.DataFrame:
+        """A unit's rows of a table, from only those parts that can hold any."""
+        parts = self.tables.filter(name=name, first_unit__lte=unit, last_unit__gte=unit)
+        table = _joined(parts if parts.exists() else self.tables.filter(name=name)[:1])
+        return table[table["unit_id"] == unit]
+
 
 class RunTable(models.Model):
-    """Results as one Parquet value. Publishing a million rows is then one short write, and reading them one read."""
+    """A part of a table of results, as Parquet. A million rows are then a few short writes, and as few reads."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="tables")
     name = models.CharField(max_length=30)
+    first_unit = models.BigIntegerField(null=True, help_text="The least `unit_id` in it, if it has that column.")
+    last_unit = models.BigIntegerField(null=True)
     parquet = models.BinaryField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["run", "name"], name="table_names_differ")]
+        ordering = ["pk"]
+
+
+def parts_of(name: str, table: pd.DataFrame) -> Iterator[RunTable]:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+    import pyarrow.parquet as pq
+
+    whole = pa.Table.from_pandas(table, preserve_index=False)
+    for first in range(0, max(len(whole), 1), PART_ROWS):
+        pq.write_table(part := whole.slice(first, PART_ROWS), out := io.BytesIO())
+        units = pc.min_max(part["unit_id"]).as_py() if "unit_id" in table and len(part) else {}
+        yield RunTable(name=name, first_unit=units.get("min"), last_unit=units.get("max"), parquet=out.getvalue())
 
 
 @lru_cache(maxsize=24)
 def _read(run: int, created: object, name: str) -> pd.DataFrame:
     """A run never changes. `created` is in the key because a restored database can use a run's number again."""
-    import pandas as pd
+    return _joined(RunTable.objects.filter(run=run, name=name))
 
-    return pd.read_parquet(io.BytesIO(RunTable.objects.get(run=run, name=name).parquet))
+
+def _joined(parts: models.QuerySet[RunTable]) -> pd.DataFrame:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    blobs = list(parts.values_list("parquet", flat=True))
+    if not blobs:
+        raise RunTable.DoesNotExist
+    return pa.concat_tables(pq.ParquetFile(pa.BufferReader(blob)).read() for blob in blobs).to_pandas()

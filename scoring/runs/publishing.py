@@ -12,7 +12,8 @@ from django.db import transaction
 
 from annotations.models import Activity, Job, Project
 from annotations.models.provenance import software_version
-from scoring.models import Run, RunTable
+from scoring.models import Run
+from scoring.models.runs import parts_of
 
 KEPT = 3
 """Runs of a topic that are kept, so that a page which has just found one can still read its tables."""
@@ -41,7 +42,7 @@ def refresh(
     if run and run.fingerprint == fingerprint:
         return run
     results = compute()
-    blobs = {name: table.to_parquet(index=False) for name, table in results.tables.items()}
+    parts = [part for name, table in results.tables.items() for part in parts_of(name, table)]
     with transaction.atomic():
         activity = Activity.objects.create(
             project=project, verb=f"compute {topic}", parameters=_plain(results.parameters), inputs=inputs
@@ -54,7 +55,9 @@ def refresh(
             summary=_plain(results.summary),
             activity=activity,
         )
-        RunTable.objects.bulk_create(RunTable(run=run, name=name, parquet=blob) for name, blob in blobs.items())
+        for part in parts:
+            part.run = run
+            part.save()
         for old in Run.objects.filter(project=project, job=job, topic=topic).order_by("-pk")[KEPT:]:
             old.delete()
             old.activity.delete()

@@ -41,9 +41,7 @@ def test_pages_of_a_busy_project_open_sorted_and_filtered(lab, busy):
     more = [f"jobs/{job.pk}/", f"jobs/{job.pk}/work/", f"workers/{lab.admin.pk}/", f"channels/{units[0].channel_id}/"]
     for path in PAGES + more + [f"units/{unit.pk}/" for unit in units]:
         for query in ("", "?sort=-name&q=e&page=9", "?sort=unit&job=x&q=%00"):
-            refused = (
-                path in ("units/", "jobs/new/") and "job=x" in query
-            )
+            refused = path in ("units/", "jobs/new/") and "job=x" in query
             assert lab.client().get(lab.url(path + query)).status_code == (400 if refused else 200), path
 
 
