@@ -39,6 +39,7 @@ x-patience: &patience
 services:
   postgres:
     image: postgres:18
+    command: [postgres, -c, shared_buffers=1GB, -c, random_page_cost=1.1]
     restart: unless-stopped
     environment:
       POSTGRES_USER: cafed
@@ -69,7 +70,7 @@ services:
 
   web:
     <<: *app
-    command: [gunicorn, cafed.wsgi, --bind, "0.0.0.0:8000", --workers, "2", --threads, "4", --preload]
+    command: [gunicorn, cafed.wsgi, --bind, "0.0.0.0:8000", --workers, "4", --threads, "3", --preload]
     ports:
       - 127.0.0.1:8000:8000
     healthcheck:

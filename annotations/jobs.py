@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Least
 
 from annotations.bulk import insert
 from annotations.errors import BadInput
-from annotations.models import Activity, Batch, Enrolment, Job, Medium, Project, Slot, Template, Unit, Worker
+from annotations.models import Activity, Batch, Enrolment, Job, Judgment, Medium, Project, Slot, Template, Unit, Worker
 from annotations.tasks import request_run
 
 NEARLY_EMPTY = 0.1
@@ -95,6 +95,12 @@ def change_job(job: Job, **settings: Any) -> Job:
 
 def admit(job: Job, worker: Worker, admitted: bool = True) -> None:
     Enrolment.objects.update_or_create(job=job, worker=worker, defaults={"admitted": admitted})
+
+
+def answering(job: Job) -> list[int]:
+    """The ids of the workers who have a judgment in the job."""
+    theirs = Judgment.objects.filter(job=job, worker=OuterRef("pk"))
+    return list(job.project.workers.filter(Exists(theirs)).values_list("pk", flat=True))
 
 
 def labelling_jobs(project: Project) -> QuerySet[Job]:

@@ -42,6 +42,8 @@ def select[**Arguments, Row](build: Callable[Arguments, QuerySet[Any, Row]]) -> 
         sql, parameters = _planned(*compiler.as_sql(), connection=connection)
         # The queryset still makes its own rows, but from a compiler that has finished its work.
         rows.query.get_compiler = lambda using: compiler
+        converters = compiler.get_converters([column for column, *_ in compiler.select[: compiler.col_count]])
+        compiler.get_converters = lambda columns: converters
 
         def run(arguments: tuple) -> list[Row]:
             if any(isinstance(each, int) and each.bit_length() > 63 for each in arguments):

@@ -20,17 +20,19 @@ MOST_ATTEMPTS = 3
 HEARTBEAT_SECONDS = 3
 SILENCE = timedelta(seconds=30)
 """A running task that has been silent for this long has lost its process."""
-REST = 2
-"""After a task that merges, its group rests this many times as long as it ran, to leave time for other work."""
-LONGEST_QUICK_REST = timedelta(seconds=0.5)
+REST = {"slow": 2, "quick": 8}
+"""After a task that merges, its group rests this many times as long as it computed, to leave time for other work."""
+LONGEST_QUICK_REST = timedelta(seconds=0.9)
+QUICK_TURN_SECONDS = 1.5
 
 State = Task.State
 log = logging.getLogger(__name__)
 
 
 def drain(lane: str) -> None:
-    """Run the lane's tasks until none is due."""
-    while True:
+    """Run the lane's tasks until none is due. The quick lane may never get there, so it stops in time for a sweep."""
+    started = time.monotonic()
+    while lane == Lane.SLOW or time.monotonic() - started < QUICK_TURN_SECONDS:
         now = timezone.now()
         resting = Task.objects.filter(state=State.DONE, due__gt=now).values("group")
         due = Task.objects.filter(lane=lane, due__lte=now)
@@ -115,7 +117,7 @@ def _absorb(task: Task, among: QuerySet[Task]) -> None:
 
 
 def _execute(task: Task) -> None:
-    started = timezone.now()
+    started = time.thread_time()
     try:
         with _heartbeat(task):
             import_string(task.function)(task, **task.arguments)
@@ -126,7 +128,7 @@ def _execute(task: Task) -> None:
         _retry_later(task, f"An unexpected error stopped this ({type(error).__name__}). The server's log has more.")
     else:
         now = timezone.now()
-        rest = (now - started) * REST * task.merges
+        rest = timedelta(seconds=time.thread_time() - started) * REST[task.lane] * task.merges
         rest = min(rest, LONGEST_QUICK_REST) if task.lane == Lane.QUICK else rest
         _attempt(task).update(state=State.DONE, progress=1, error="", due=now + rest)
 

@@ -77,6 +77,7 @@ def under_load(site, name, sessions, truth, seconds, importing=False):
     pages = [partial(admin, f"/projects/1/{page}") for page in PAGES]
     for page in pages * 2:
         page()
+    sql(site, "UPDATE annotations_task SET due = created WHERE state = 'done'")  # No rest: scoring starts at once.
     meter_file, queue, runs = simulated("refit", 5_000_000), [], last_run(site)
     with ThreadPoolExecutor() as pool:
         researcher = pool.submit(on_schedule, pages, 3 * len(pages), seconds)

@@ -60,7 +60,7 @@ def wake(lane: str) -> None:
     if time.monotonic() < _quiet_until:
         return
     try:
-        _sender.send_task("cafed.drain", [str(lane)], queue=str(lane), ignore_result=True)
+        _sender.send_task("cafed.drain", [str(lane)], queue=str(lane), ignore_result=True, expires=SWEEP_SECONDS)
     except OperationalError as error:
         _quiet_until = time.monotonic() + QUIET_SECONDS
         logging.getLogger(__name__).warning("Redis cannot be reached, so tasks wait: %s", error)

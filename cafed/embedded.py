@@ -17,7 +17,7 @@ import click
 from annotations.errors import Refusal
 from cafed.site import start_django
 
-POLL_SECONDS = 0.1
+POLL_SECONDS, SWEEP_SECONDS = 0.1, 3
 THREADS = {"quick": 1, "slow": 2}
 """Each lane has a process. With two slow threads, a long import does not hold up the scores."""
 
@@ -80,7 +80,8 @@ def _run_lane(lane: str) -> None:
     while True:
         try:
             runner.sweep()
-            for _ in range(30):
+            next_sweep = time.monotonic() + SWEEP_SECONDS
+            while time.monotonic() < next_sweep:
                 runner.drain(lane)
                 time.sleep(POLL_SECONDS)
         except DatabaseError as error:

@@ -75,8 +75,6 @@ def load_evidence(project: Project, only: Sequence[int] = (), practice: bool = F
     answer given after the unit's gold was shown, except in a study that repeats its practice units on purpose.
     """
     judgments = Judgment.objects.filter(current=True)
-    if only:
-        judgments = judgments.filter(Q(worker__in=only) | Q(as_expert=True))
     practice_jobs = list(project.jobs.filter(purpose=Job.Purpose.PRACTICE).values_list("pk", flat=True))
     if practice_jobs:
         repeats = project.studies.filter(repeats_practice=True).exclude(second_round=None).values("second_round")
@@ -92,7 +90,9 @@ def load_evidence(project: Project, only: Sequence[int] = (), practice: bool = F
         expert &= ~rows[expert].duplicated(["worker_id", "unit_id"], keep="last").reindex(rows.index, fill_value=False)
         return expert.to_numpy(np.bool_)
 
-    sheets = {template: _load(template, judgments, makes_gold) for template in templates.order_by("pk")}
+    others = judgments.filter(as_expert=True).exclude(worker__in=only)
+    wanted = [judgments.filter(worker__in=only), others] if only else [judgments]
+    sheets = {template: _load(template, wanted, makes_gold) for template in templates.order_by("pk")}
 
     # Read after the judgments, so that whoever gave one is here.
     people = project.workers.filter(pk__in=[*only, *_authors(sheets)]) if only else project.workers
@@ -117,10 +117,11 @@ def load_evidence(project: Project, only: Sequence[int] = (), practice: bool = F
     return Evidence(rows, workers, questions)
 
 
-def _load(template: Template, judgments: QuerySet[Judgment], makes_gold: Callable[[pd.DataFrame], Bools]) -> Sheet:
+def _load(template: Template, wanted: list[QuerySet[Judgment]], makes_gold: Callable[[pd.DataFrame], Bools]) -> Sheet:
     benchmarks = list(Benchmark.objects.filter(template=template, current=True).only("unit", "difficulty", "pinned"))
     given = {benchmark.unit_id: benchmark.pinned or {} for benchmark in benchmarks}
-    judgments = judgments.filter(job__in=list(template.jobs.values_list("pk", flat=True)), unit__in=given)
+    jobs = list(template.jobs.values_list("pk", flat=True))
+    judgments = [each.filter(job__in=jobs, unit__in=given) for each in wanted]
     sheet = load(judgments, template.questions, ["job_id", "as_expert"], given, makes_gold)
     rows = sheet.judgments
     rows["template_id"] = template.pk

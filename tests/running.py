@@ -136,7 +136,7 @@ class Crowd:
     def is_stored_exactly_once(self, site):
         rows = sql(site, "SELECT key, CAST(answers AS text), unit_id, hidden FROM annotations_judgment")
         assert len(rows) == len(self.acknowledged)
-        assert {uuid.UUID(key): json.loads(answers) for key, answers, *_ in rows} == self.acknowledged
+        assert {uuid.UUID(str(key)): json.loads(answers) for key, answers, *_ in rows} == self.acknowledged
         assert max(Counter(unit for *_, unit, hidden in rows if not hidden).values()) <= 3
 
     def _work(self, client, seed):

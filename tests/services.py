@@ -94,7 +94,7 @@ def find_postgres():
 
 
 @contextmanager
-def postgres(*arguments):
+def postgres():
     """A server whose `url` is that of an empty database."""
     programs, port = find_postgres(), free_port()
     with tempfile.TemporaryDirectory(prefix="cafed-postgres-") as folder:
@@ -104,7 +104,8 @@ def postgres(*arguments):
             options["user"] = "nobody"
         settings = ["-D", "data", "-U", "cafed", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
         subprocess.run([programs / "initdb", *settings], check=True, stdout=subprocess.DEVNULL, **options)
-        start = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", folder, *arguments]
+        start = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", folder]
+        start += COMPOSE["services"]["postgres"]["command"][1:]
         ask = [programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(port), "-U", "cafed", "-d", "postgres"]
         log = Path(folder, "log")
         with Server(start, log, signal.SIGINT, lambda: not subprocess.run(ask).returncode, **options) as server:

@@ -1108,6 +1108,12 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="unit",
+            index=models.Index(
+                condition=models.Q(("published", True)), fields=["project", "medium"], name="units_by_medium"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="unit",
             index=models.Index(condition=models.Q(("published", False)), fields=["project"], name="unpublished_units"),
         ),
         migrations.AddConstraint(
@@ -1137,6 +1143,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="worker",
             constraint=models.UniqueConstraint(fields=("project", "user"), name="one_membership"),
+        ),
+        migrations.AddIndex(
+            model_name="judgment",
+            index=models.Index(condition=models.Q(("as_expert", True)), fields=["unit"], name="experts_judgments"),
+        ),
+        migrations.AddIndex(
+            model_name="judgment",
+            index=models.Index(fields=["worker", "unit"], name="workers_judgments"),
         ),
         migrations.AddConstraint(
             model_name="judgment",

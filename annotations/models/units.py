@@ -79,6 +79,7 @@ class Unit(models.Model):
         constraints = [models.UniqueConstraint(fields=["channel", "date"], name="one_unit_per_day")]
         indexes = [
             models.Index(fields=["hash"]),
+            models.Index(fields=["project", "medium"], condition=Q(published=True), name="units_by_medium"),
             models.Index(fields=["project"], condition=Q(published=False), name="unpublished_units"),
         ]
 

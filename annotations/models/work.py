@@ -83,6 +83,10 @@ class Judgment(models.Model):
                 condition=Q(assignment__isnull=False) | Q(activity__isnull=False), name="judgment_has_a_source"
             ),
         ]
+        indexes = [
+            models.Index(fields=["unit"], condition=Q(as_expert=True), name="experts_judgments"),
+            models.Index(fields=["worker", "unit"], name="workers_judgments"),
+        ]
 
 
 class Decision(models.Model):

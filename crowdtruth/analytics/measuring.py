@@ -4,14 +4,14 @@ from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
-from django.db.models import Count, Max, Min, Q, QuerySet
+from django.db.models import Count, Max, Min, Q
 from django.db.models.fields.json import KT
 from django.db.models.functions import Left
 
 from annotations.arrays import frame, load
 from annotations.errors import BadInput
 from annotations.kinds.vectors import Vectors
-from annotations.models import Job, Judgment, Project, Unit
+from annotations.models import Job, Judgment, Project, Slot, Unit
 from crowdtruth.analytics.selection import Selection, shared_question
 from crowdtruth.metrics import Report, measure
 from crowdtruth.metrics.cells import with_nothing
@@ -62,7 +62,7 @@ def _compute(project: Project, selection: Selection) -> Results:
         report, answers, used = measured(selection.without + spam)
 
     tables = {
-        "units": report.units.merge(_described(judgments), on="unit").rename(columns={"unit": "unit_id"}),
+        "units": report.units.merge(_described(jobs), on="unit").rename(columns={"unit": "unit_id"}),
         "workers": report.workers.rename(columns={"worker": "worker_id"}),
         "labels": report.labels,
         "similarity": _long(report.similarity),
@@ -94,8 +94,8 @@ def _span(jobs: list[Job]) -> dict[str, object]:
     return {"days": (times["last"] - times["first"]).total_seconds() / 86400 or None, "submitted": times["paid"]}
 
 
-def _described(judgments: QuerySet[Judgment]) -> pd.DataFrame:
-    units = Unit.objects.filter(pk__in=judgments.values("unit"))
+def _described(jobs: list[Job]) -> pd.DataFrame:
+    units = Unit.objects.filter(pk__in=Slot.objects.filter(job__in=jobs).values("unit"))
     columns = ("id", "name", "length", "channel__household", "channel__name", "date")
     table = frame(units, *columns, text=Left(KT("content__text"), EXCERPT))
     table["name"] = [

@@ -10,6 +10,7 @@ from django.db.models import F, TextField
 from django.db.models.functions import Cast
 
 from annotations.arrays import frame
+from annotations.jobs import answering
 from annotations.kinds import KINDS
 from annotations.kinds.intervals import without
 from annotations.kinds.wording import in_words
@@ -96,7 +97,7 @@ def workers(selection: Selection) -> Iterator[pa.Table]:
     columns = {"worker": TEXT, "role": TEXT, "standing": TEXT, "judgments": WHOLE, "benchmarks": WHOLE}
     rows = results.worker_scores(selection.project, results.scores_run(selection.project))
     if selection.job:
-        rows = rows[rows["id"].isin(set(selection.job.judgments.values_list("worker", flat=True).distinct()))]
+        rows = rows[rows["id"].isin(answering(selection.job))]
     rows = rows.assign(worker=rows["id"].map(selection.worker_names))
     yield typed(rows, columns | dict.fromkeys(results.WORKER_SCORES, REAL))
 

@@ -8,7 +8,7 @@ from django.template.response import TemplateResponse
 
 from annotations.access import project_page
 from annotations.jobs import labelling_jobs
-from annotations.models import Assignment, Benchmark, Difficulty, Finding, Judgment, Role, Unit, Worker
+from annotations.models import Assignment, Benchmark, Difficulty, Finding, Judgment, Medium, Role, Unit, Worker
 from annotations.selection import query_of, select_units
 from frontend.tables import Badge, Count, Table, Tick, configure
 
@@ -49,7 +49,7 @@ def units(request: HttpRequest, member: Worker) -> HttpResponse:
         difficulty=Subquery(Benchmark.objects.filter(current=True, **here).values("difficulty")[:1]),
         flagged=Exists(Assignment.objects.filter(bad_data=True, **here)),
     )
-    media = set(every.values_list("medium", flat=True).distinct())
+    media = {medium for medium in Medium.values if every.filter(medium=medium).exists()}
     unused = ["form"] * (media <= {"curve", "none"}) + ["appliance", "covered"] * ("curve" not in media)
     context = {
         "table": configure(request, UnitTable, rows, exclude=unused),

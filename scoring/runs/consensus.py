@@ -9,10 +9,11 @@ import pandas as pd
 from django.db.models import Count, Max
 
 from annotations.arrays import Encoded, Sheet, channels, load, watts
+from annotations.jobs import answering
 from annotations.kinds import applies
 from annotations.kinds.base import Question
 from annotations.kinds.vectors import Bools
-from annotations.models import Decision, Job, Judgment, Medium, Standing, Unit
+from annotations.models import Decision, Job, Judgment, Medium, Standing
 from annotations.models.work import JudgmentSet
 from scoring.combining import combining_of
 from scoring.methods import agreement
@@ -36,9 +37,7 @@ def refresh_consensus(job: Job, scores: Run) -> Run:
         "judgments": job.judgments.count(),
         "bans": [decisions.filter(**{side: Standing.BANNED}).count() for side in ("standing", "old_standing")],
         "settlements": job.settlements.count(),
-        "weights": digest(
-            weights[weights["worker_id"].isin(job.judgments.values_list("worker", flat=True).distinct())]
-        ),
+        "weights": digest(weights[weights["worker_id"].isin(answering(job))]),
         "gold": digest(gold),
         "tests": _tests(job, gold).aggregate(count=Count("pk"), last=Max("pk")),
         "settings": job.scoring,
@@ -99,14 +98,11 @@ def _where_asked(questions: Sequence[Question], tables: Sequence[pd.DataFrame]) 
 
 def _tests(job: Job, gold: pd.DataFrame) -> JudgmentSet:
     """What the job's workers answered, in any job but practice, on benchmarks that lie outside its batch."""
-    outside = Unit.objects.filter(pk__in=gold["unit_id"].tolist()).exclude(slots__job=job)
+    known = set(gold["unit_id"].tolist())
+    outside = known - set(job.slots.filter(unit__in=known).values_list("unit", flat=True))
     jobs = job.template.jobs.exclude(purpose=Job.Purpose.PRACTICE)
     on_benchmarks = Judgment.objects.counting().filter(job__in=jobs, unit__in=outside)
-    latest = (
-        on_benchmarks.filter(worker__in=job.judgments.values("worker"))
-        .values("worker", "unit")
-        .annotate(last=Max("pk"))
-    )
+    latest = on_benchmarks.filter(worker__in=answering(job)).values("worker", "unit").annotate(last=Max("pk"))
     return Judgment.objects.counting().filter(pk__in=latest.values("last"))
 
 

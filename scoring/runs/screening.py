@@ -7,6 +7,7 @@ import orjson
 import pandas as pd
 
 from annotations.arrays import Sheet, load
+from annotations.jobs import answering
 from annotations.kinds.vectors import Floats, Vectors
 from annotations.models import Decision, Job
 from scoring.methods.accuracy import compare
@@ -25,7 +26,7 @@ def refresh_screening(job: Job, scores: Run) -> None:
     if job.purpose != Job.Purpose.LABELLING:
         return
     workers = scores.table("workers")
-    workers = workers[workers["worker_id"].isin(job.judgments.values_list("worker", flat=True).distinct())]
+    workers = workers[workers["worker_id"].isin(answering(job))]
     skill = workers[["worker_id", "f1"]].dropna().round(1)
     gold = scores.table("gold")
     gold = gold.loc[(gold["template_id"] == job.template_id) & gold["gold"].notna(), ["unit_id", "question", "gold"]]
