@@ -8,8 +8,9 @@ from pathlib import Path
 import pandas as pd
 import requests
 
-from benchmarks.labelling.site import Site, free_port, serving
+from benchmarks.labelling.site import Site, serving
 from benchmarks.peers import environment
+from tests.services import free_port
 
 VERSION = "1.23.2"
 NO_OUTSIDE_CALLS = {

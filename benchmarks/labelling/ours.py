@@ -13,7 +13,8 @@ import pandas as pd
 import requests
 from playwright.sync_api import Browser, Page
 
-from benchmarks.labelling.site import Site, free_port, serving
+from benchmarks.labelling.site import Site, serving
+from tests.services import free_port
 
 CURVE = """
 document.querySelector(".plot .surface[width]") && document.querySelector("#unit")?.dataset.assignment

@@ -1,18 +1,13 @@
 """What the benchmark needs of a labelling site, and how one is started."""
 
 import os
-import signal
-import socket
-import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import requests
-
-FIRST_PAGE_LIMIT = 600
+from tests.services import Server, answers
 
 
 @dataclass(frozen=True)
@@ -37,34 +32,9 @@ class Site:
     """How many answers that mark something the site holds."""
 
 
-def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
 @contextmanager
 def serving(command: list, url: str, folder: Path, env: dict[str, str]) -> Iterator[float]:
     """Runs a server from `folder`, with its output in `folder/log`. Yields the seconds until `url` gave a page."""
-    with (folder / "log").open("w") as log:
-        began = time.perf_counter()
-        server = subprocess.Popen(
-            command, cwd=folder, env=os.environ | env, stdout=log, stderr=log, start_new_session=True
-        )
-    try:
-        while not _answers(url):
-            if server.poll() is not None or time.perf_counter() - began > FIRST_PAGE_LIMIT:
-                raise RuntimeError(f"{command[0]} did not start:\n{(folder / 'log').read_text()[-2000:]}")
-            time.sleep(0.05)
+    began = time.perf_counter()
+    with Server(command, folder / "log", ready=lambda: answers(url), cwd=folder, env=os.environ | env):
         yield time.perf_counter() - began
-    finally:
-        if server.poll() is None:
-            os.killpg(server.pid, signal.SIGTERM)
-        server.wait()
-
-
-def _answers(url: str) -> bool:
-    try:
-        return requests.get(url).ok
-    except requests.ConnectionError:
-        return False
