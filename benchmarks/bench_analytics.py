@@ -15,9 +15,10 @@ from statistics import median
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.labelling.ours import create_project
-from benchmarks.labelling.site import free_port, serving
+from benchmarks.labelling.site import serving
 from benchmarks.report import Figure
 from tests import browsing
+from tests.services import free_port
 
 PAGES = ["units/", "units/?label=TREATS&uqs_max=0.5", "workers/", "labels/", "judgments/", "jobs/"]
 DRAWN = """() => {

@@ -73,7 +73,8 @@ def pages():
 
     answering = [path for path in sorted(paths) if "<" not in path and milliseconds(path)]
     finish(Task.objects.all())  # Some pages ask for what they show to be computed.
-    return {path: min(milliseconds(path) for _ in range(3)) for path in answering}
+    times = {path: [milliseconds(path) for _ in range(3)] for path in answering}
+    return {path: min(each) for path, each in times.items() if all(each)}  # Newer runs replace the first.
 
 
 def dispatch(units):

@@ -1,5 +1,6 @@
 """The `cafed` command. A command's module is imported only when it runs, so that each starts fast."""
 
+import os
 import pkgutil
 from importlib import import_module
 from typing import Any
@@ -8,6 +9,9 @@ import click
 
 from annotations.errors import Refusal
 from cafed import commands
+
+# NumPy's idle threads would otherwise spin for a tenth of a second, on cores that the work needs.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
 
 
 class Commands(click.Group):

@@ -1,5 +1,7 @@
 """What the commands on files share: results go to standard output or `--out`, notes to standard error."""
 
+import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,7 +40,11 @@ def tell(notes: Iterable[object]) -> None:
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     """Yields a function that takes the share done. The bar shows on a terminal only, after a second."""
+    if not sys.stderr.isatty():
+        yield lambda share: None
+        return
     from tqdm import tqdm
 
-    with tqdm(total=1.0, desc=label, disable=None, delay=1, leave=False, bar_format="{l_bar}{bar}| {remaining}") as bar:
+    tqdm.set_lock(threading.RLock())  # Its own lock would start a second interpreter.
+    with tqdm(total=1.0, desc=label, delay=1, leave=False, bar_format="{l_bar}{bar}| {remaining}") as bar:
         yield lambda share: bar.update(min(share, 1.0) - bar.n)

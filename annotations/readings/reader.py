@@ -29,6 +29,8 @@ FIRST_PASS = 0.85
 def read_files(paths: Sequence[Path], options: Options, progress: Callable[[float], None]) -> Reading:
     zone = _zone(options.timezone)
     _check(options)
+    # Once glibc has seen so large a block freed, it reuses smaller ones instead of asking the system for each anew.
+    np.empty(30 << 20, np.uint8)
     meters, skipped = _open(find_sources(paths))
     gatherer = _gather(meters, options, zone, progress, apart={})
     if apart := separate_households(meters, gatherer.channels):

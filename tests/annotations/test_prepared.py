@@ -1,11 +1,12 @@
 import datetime as dt
 import uuid
 
+from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
 from annotations import prepared
-from annotations.models import Assignment, Unit
+from annotations.models import Assignment, Task, Unit
 
 
 def days(channel, after):
@@ -42,3 +43,21 @@ def test_a_prepared_update_stores_each_kind_of_value_in_the_rows_that_it_names(l
     assert [change(*values) for values in [*changes, (uuid.uuid4(), "", now, True)]] == [1, 1, 0]
     stored = Assignment.objects.order_by("created").values_list("previous", "comment", "expires_at", "bad_data")
     assert list(stored) == changes
+
+
+def test_a_prepared_insert_stores_what_the_orm_would(lab):
+    def task():
+        return Task(function="f", project=lab.project, title="100% '; --", arguments={"a": [1]}, group="g", due=due)
+
+    due = timezone.now()
+    saved, inserted = task(), prepared.insert(task())
+    saved.save()
+    first, second = Task.objects.filter(pk__in=[saved.pk, inserted.pk]).values()
+    assert {name for name in first if first[name] != second[name]} == {"id", "created"}
+
+
+def test_prepared_queries_outlive_their_connection(lab, transactional_db):
+    select, channel = prepared.select(days), lab.days(2)[0].channel_id
+    for _ in range(2):
+        assert len(select(channel, dt.date(2021, 5, 1))) == 1
+        connection.close()

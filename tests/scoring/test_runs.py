@@ -1,6 +1,7 @@
 import random
 
 import orjson
+import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -10,6 +11,7 @@ from annotations.slots import recount
 from scoring import results
 from scoring.models import Run, Settlement
 from scoring.runs.project import catch_up
+from scoring.runs.publishing import Results, refresh
 
 
 def labels(lab, job):
@@ -188,3 +190,12 @@ def test_after_any_sequence_of_actions_the_published_scores_equal_fresh_ones(lab
     assert slots == fresh_slots
     for name, table in tables.items():
         assert_frame_equal(table, fresh_tables[name], obj=str(name))
+
+
+def test_a_table_in_several_parts_reads_whole_and_by_unit(lab, monkeypatch):
+    monkeypatch.setattr("scoring.models.runs.PART_ROWS", 2)
+    table = pd.DataFrame({"unit_id": [1, 1, 1, 5, 3], "kind": pd.Categorical(list("abbca")), "text": list("vwxyz")})
+    run = refresh("test", lab.project, None, {}, lambda: Results({"rows": table}))
+    assert run.tables.count() == 3
+    assert_frame_equal(run.table("rows"), table)
+    assert ["".join(run.rows_of("rows", unit)["text"]) for unit in (1, 3, 4, 9)] == ["vwx", "z", "", ""]
