@@ -39,7 +39,7 @@ def select[**Arguments, Row](build: Callable[Arguments, QuerySet[Any, Row]]) -> 
 
     def prepare(rows: Any, connection: Any) -> Runner:
         compiler = rows.query.get_compiler(connection=connection)
-        sql, parameters = _planned(*compiler.as_sql(), connection=connection)
+        sql, parameters = _planned(connection, *compiler.as_sql())
         # The queryset still makes its own rows, but from a compiler that has finished its work.
         rows.query.get_compiler = lambda using: compiler
         converters = compiler.get_converters([column for column, *_ in compiler.select[: compiler.col_count]])
@@ -63,7 +63,7 @@ def update[**Arguments](build: Callable[Arguments, Change]) -> Callable[Argument
         rows, values = change
         query = rows.query.chain(UpdateQuery)
         query.add_update_values(values)
-        sql, parameters = _planned(*query.get_compiler(connection=connection).as_sql(), connection=connection)
+        sql, parameters = _planned(connection, *query.get_compiler(connection=connection).as_sql())
 
         def run(arguments: tuple) -> int:
             with connection.cursor() as cursor:
@@ -83,7 +83,7 @@ def insert[Row: Model](row: Row) -> Row:
         fields, quote = [each for each in meta.concrete_fields if each != meta.auto_field], connection.ops.quote_name
         columns, gaps = ", ".join(quote(each.column) for each in fields), ", ".join(["%s"] * len(fields))
         text = f"INSERT INTO {quote(meta.db_table)} ({columns}) VALUES ({gaps}) RETURNING {quote(meta.pk.column)}"
-        sql, _ = _planned(text, [_StandIn(None, 0)] * len(fields), connection)
+        sql, _ = _planned(connection, text, [_StandIn(None, 0)] * len(fields))
 
         def run(new: Model) -> Any:
             with connection.cursor() as cursor:
@@ -121,7 +121,7 @@ def _forget(connection: Any, **details: Any) -> None:
     vars(connection).pop("prepared_queries", None)
 
 
-def _planned(sql: str, parameters: Sequence, connection: Any) -> tuple[str, Sequence]:
+def _planned(connection: Any, sql: str, parameters: Sequence) -> tuple[str, Sequence]:
     """The same query, as one whose plan the database keeps. SQLite does so by itself."""
     if connection.vendor != "postgresql":
         return sql, parameters

@@ -69,9 +69,7 @@ def sweep() -> None:
 
 def give_way() -> None:
     """For the processes that run slow tasks: annotators and the policy get the processor first."""
-    if hasattr(os, "SCHED_IDLE"):
-        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
-    elif hasattr(os, "nice"):
+    if hasattr(os, "nice"):
         os.nice(max(10 - os.nice(0), 0))
 
 

@@ -117,7 +117,9 @@ def load_evidence(project: Project, only: Sequence[int] = (), practice: bool = F
     return Evidence(rows, workers, questions)
 
 
-def _load(template: Template, wanted: list[QuerySet[Judgment]], makes_gold: Callable[[pd.DataFrame], Bools]) -> Sheet:
+def _load(
+    template: Template, wanted: Sequence[QuerySet[Judgment]], makes_gold: Callable[[pd.DataFrame], Bools]
+) -> Sheet:
     benchmarks = list(Benchmark.objects.filter(template=template, current=True).only("unit", "difficulty", "pinned"))
     given = {benchmark.unit_id: benchmark.pinned or {} for benchmark in benchmarks}
     jobs = list(template.jobs.values_list("pk", flat=True))

@@ -179,7 +179,8 @@ class RowReader:
             combined = np.unique(combined * len(texts) + codes, return_inverse=True)[1]
         kept = np.flatnonzero(keep)
         for rows in groups(combined[kept]):
-            yield tuple(texts[codes[kept[rows[0]]]] for texts, codes in keys), kept[rows]
+            first = int(kept[rows[0]])
+            yield tuple(texts[int(codes[first])] for texts, codes in keys), kept[rows]
 
     def _finish(self) -> None:
         example = f"such as {self._example!r}" if self._example else "as it is empty"

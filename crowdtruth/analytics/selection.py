@@ -45,7 +45,8 @@ def select(project: Project, asked: dict[str, Any]) -> Selection | None:
     if unknown := set(asked["job"]) - {job.pk for job in jobs}:
         raise BadInput(f"This project has no job {min(unknown)}.")
     answered = answered_jobs(project)
-    if newest := None if jobs else answered.filter(purpose=Job.Purpose.LABELLING).last() or answered.last():
+    ordinary = answered.filter(purpose=Job.Purpose.LABELLING, phase=False)
+    if newest := None if jobs else ordinary.last() or answered.last():
         jobs = [newest]
     if not jobs:
         return None

@@ -26,8 +26,10 @@ def add_video(
     scene_change: float,
     description: str = "",
     transcript: str = "",
+    titled: bool = False,
     **features: Any,
 ) -> None:
+    """Annotators see the title only if it is `titled`: a mere file name may give the answer away."""
     need("av", "video")
     from crowdtruth.ingest import videos
 
@@ -36,7 +38,7 @@ def add_video(
     if store.has(hash):
         return
     cuts, description = videos.cuts(path), passages.tidy(description)
-    about = {"title": title} | ({"description": description} if description else {})
+    about = {name: text for name, text in {"title": title * titled, "description": description}.items() if text}
     texts = {"description": description, "transcript": passages.tidy(transcript)}
     told = [passages.text_item(text, form, f"{title}: {form}") for form, text in texts.items() if text]
     with tempfile.TemporaryDirectory() as folder, ExitStack() as files:

@@ -50,7 +50,7 @@ def picture_item(picture: Image.Image, name: str, form: str, hash: str, **featur
     picture.save(saved := io.BytesIO(), "JPEG", quality=90)
     small = _within(picture, FACE_SIDE)
     features |= {"colours": main_colours(small), "histogram": histogram(small), "faces": count_faces(small)}
-    content = {"title": name, "width": picture.width, "height": picture.height}
+    content = {"width": picture.width, "height": picture.height}
     return Item("image", form, name, content, 0, features, hash, ContentFile(saved.getvalue(), "shown.jpg"))
 
 

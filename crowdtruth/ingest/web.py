@@ -87,7 +87,9 @@ def _search_results(url: str) -> Iterator[str]:
 def _add_picture(store: Store, title: str, url: str, **features: str) -> None:
     data = fetch(url, pictures.LARGEST_FILE / 2**20, seconds=300)
     if not store.has(digest(data)):
-        store.add([pictures.read_picture(data, title, source=url, **features)])
+        item = pictures.read_picture(data, title, source=url, **features)
+        item.content["title"] = title
+        store.add([item])
 
 
 def add_oai(store: Store, url: str, most: int, prefix: str, collection: str, words: str, scene_change: float) -> None:
@@ -108,7 +110,7 @@ def add_oai(store: Store, url: str, most: int, prefix: str, collection: str, wor
                 download(source := urljoin(url, playable[0]), out, LARGEST_VIDEO_MB, seconds=1800)
             description = max(_field(record, "abstract"), _field(record, "description"), key=len)
             about = {name: _field(record, name) for name in ("date", "license", "attributionName")}
-            footage.add_video(store, path, title, scene_change, description, source=source, **about)
+            footage.add_video(store, path, title, scene_change, description, titled=True, source=source, **about)
 
 
 def _records(url: str, query: dict[str, str]) -> Iterator[Element]:

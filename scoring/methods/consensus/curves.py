@@ -29,7 +29,9 @@ class Levels:
     def __init__(self, evidence: Evidence, signal: Signal, crowd: Tally) -> None:
         offset = np.concatenate([[0], np.cumsum(evidence.answers.length)])
         power = np.concatenate(signal.watts, dtype=np.float32)
-        np.log(np.add(np.fmax(power, 0, out=power), FLOOR_WATTS, out=power), out=power)
+        np.fmax(power, 0, out=power)
+        power += FLOOR_WATTS
+        np.log(power, out=power)
         opens = np.ones(len(power), np.bool_)
         for first in range(1, len(power), BLOCK):
             opens[first : first + BLOCK] = np.abs(np.diff(power[first - 1 : first + BLOCK])) > STEPS[FLAT]

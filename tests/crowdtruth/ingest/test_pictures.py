@@ -35,6 +35,14 @@ def test_a_rotated_photo_is_stored_upright_without_its_metadata(lab, step):
     assert unit["features"]["histogram"]["blue"][-1] == pytest.approx(0.75, abs=0.04)
 
 
+def test_annotators_do_not_see_a_files_name(lab, step):
+    step("files", {"tulips/tulip-1.png": plain("red")})
+    job = lab.job(Unit.objects.all(), lab.ask({"name": "words", "kind": "tags", "prompt": "What?"}, medium="image"))
+    reply = lab.api(lab.member("ann")).post(lab.api_url(f"jobs/{job.pk}/next/"))
+    assert reply.json()["assignment"]["unit"]["medium"] == "image"
+    assert "tulip" not in reply.text
+
+
 def test_faces_are_counted(lab, step):
     portrait = data.astronaut()[:256, 100:356]
     step(

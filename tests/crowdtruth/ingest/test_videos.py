@@ -45,6 +45,7 @@ def test_a_video_becomes_segments_of_up_to_a_minute_with_keyframes_at_scene_chan
         (350, 35, video),
     ]
     assert [(each.parent, each.features["second"]) for each in of("keyframe")] == [(segments[0], 0), (segments[0], 10)]
+    assert not any("ferry" in str(each.content) for each in [*segments, *of("keyframe")])
     assert of("transcript")[0].content["text"] == "The ferry leaves for London."
     with av.open(segments[1].file.path) as played:
         shades = {frame.time: frame.to_image().getpixel((5, 5))[0] > 128 for frame in played.decode(video=0)}
