@@ -66,7 +66,7 @@ def _add_video(store: Store, source: Source, companions: dict[str, Source], scen
     with tempfile.TemporaryDirectory() as folder:
         with source.open() as stream, (path := Path(folder, "video")).open("wb") as copy:
             copy.writelines(iter(lambda: stream.read(2**20), b""))
-        footage.add_video(store, path, source.path.stem, scene_change, **texts, source=source.name)
+        footage.add_video(store, path, source.path.stem, scene_change, titled=False, **texts, source=source.name)
 
 
 def _stem(source: Source) -> PurePosixPath:

@@ -26,7 +26,8 @@ def add_video(
     scene_change: float,
     description: str = "",
     transcript: str = "",
-    titled: bool = False,
+    *,
+    titled: bool,
     **features: Any,
 ) -> None:
     """Annotators see the title only if it is `titled`: a mere file name may give the answer away."""
