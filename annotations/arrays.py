@@ -113,9 +113,9 @@ def load(
     return Sheet(rows, units, workers, encoded)
 
 
-def watts(units: Ints) -> list[NDArray[np.float32]]:
+def watts(units: Ints) -> Iterator[NDArray[np.float32]]:
     """The readings of these curves, whose ids ascend."""
-    return [unpack_watts(readings) for (readings,) in _unit_rows(units, "readings")]
+    return (unpack_watts(readings) for (readings,) in _unit_rows(units, "readings"))
 
 
 def channels(units: Ints) -> Ints:

@@ -1,7 +1,7 @@
 """Inserts rows that differ in a few columns only. `bulk_create` spends nine tenths of its time on the others."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, repeat
+from itertools import batched, chain, repeat
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
@@ -30,5 +30,5 @@ def insert_rows(table: str, columns: Sequence[str], rows: Iterator[Sequence[Any]
     one = f"({', '.join(['%s'] * len(columns))})"
     most = min(connection.features.max_query_params or MOST_VALUES, MOST_VALUES) // len(columns)
     with connection.cursor() as cursor:
-        while part := list(islice(rows, most)):
+        for part in batched(rows, most, strict=False):
             cursor.execute(start + ", ".join([one] * len(part)), list(chain.from_iterable(part)))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from itertools import islice
+from itertools import batched
 
 from django.db import transaction
 from django.db.models import F, Func, IntegerField, OuterRef, QuerySet, Subquery
@@ -78,5 +78,5 @@ def _count(rows: QuerySet) -> Subquery:
 
 def _locked(slots: QuerySet[Slot]) -> list[QuerySet[Slot]]:
     """The slots in chunks, locked in one order everywhere so that two writers cannot deadlock."""
-    pks = iter(slots.select_for_update(of=["self"]).order_by("pk").values_list("pk", flat=True))
-    return [Slot.objects.filter(pk__in=chunk) for chunk in iter(lambda: list(islice(pks, CHUNK)), [])]
+    pks = slots.select_for_update(of=["self"]).order_by("pk").values_list("pk", flat=True)
+    return [Slot.objects.filter(pk__in=chunk) for chunk in batched(pks, CHUNK, strict=False)]

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import batched
 from typing import Any, Literal
 
 import numpy as np
@@ -66,8 +66,7 @@ def check_distinct(chosen: Sequence[Target]) -> None:
 
 def fates(channel: Channel | None, series: Series) -> Iterator[list[tuple[Day, Unit | None, Fate]]]:
     """The series' days in batches, each with the unit that is stored for its date."""
-    days = iter(series.days)
-    while batch := list(islice(days, BATCH)):
+    for batch in batched(series.days, BATCH, strict=False):
         units = channel.units.filter(date__range=(batch[0].date, batch[-1].date)) if channel else []
         stored = {unit.date: unit for unit in units}
         yield [(day, stored.get(day.date), _fate(day, stored.get(day.date))) for day in batch]

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from annotations.kinds.vectors import Bools, Floats, Ints, Ranges, Vectors, expand
+from annotations.kinds.vectors import Bools, Floats, Ints, Ranges, Vectors
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,6 @@ class Cover:
         """(rows,) The summed value of the pieces that each row marks."""
         running = np.concatenate([[0], np.cumsum(value)])
         return np.bincount(self.row, running[self.last] - running[self.first], self.rows).astype(np.float64)
-
-    def cells(self) -> tuple[Ints, Ints]:
-        """Every marked piece, as (row, piece)."""
-        which, piece = expand(self.first, self.last)
-        return self.row[which], piece
 
 
 class Pieces:

@@ -1,7 +1,7 @@
 """A table's rows as an Arrow stream, whose types are the same whichever database they came from."""
 
 from collections.abc import Callable, Iterable
-from itertools import islice
+from itertools import batched
 from typing import IO, Any
 
 import pyarrow as pa
@@ -34,7 +34,7 @@ def write(model: type[models.Model], out: IO[bytes]) -> int:
     size, count = ROWS_WITH_BLOBS if pa.large_binary() in schema.types else ROWS, 0
     rows = model._base_manager.order_by().values_list(*selected).iterator(size)
     with pa.ipc.new_stream(out, schema, options=pa.ipc.IpcWriteOptions(compression="zstd")) as stream:
-        while batch := list(islice(rows, size)):
+        for batch in batched(rows, size, strict=False):
             columns = map(_column, zip(*batch, strict=True), fields.values(), strict=False)
             stream.write_batch(pa.record_batch(list(columns), schema))
             count += len(batch)

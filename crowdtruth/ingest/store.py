@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.util import find_spec
-from itertools import islice
+from itertools import batched
 from typing import Any
 
 import orjson
@@ -47,8 +47,7 @@ def digest(data: bytes) -> str:
 
 
 def chunks[T](items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
-    remaining = iter(items)
-    return iter(lambda: list(islice(remaining, size)), [])
+    return map(list, batched(items, size, strict=False))
 
 
 class MissingExtra(Refusal):

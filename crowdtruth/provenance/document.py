@@ -4,7 +4,7 @@ The document has one section per type of record, so each table is gone through o
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import batched
 from typing import Any
 
 import orjson
@@ -141,7 +141,6 @@ def _typed(name: str, label: str = "") -> dict[str, Any]:
 
 def _section(name: str, records: Iterable[Record]) -> Iterator[bytes]:
     yield b',"%s":{' % name.encode()
-    remaining = iter(records)
-    for number, chunk in enumerate(iter(lambda: dict(islice(remaining, CHUNK)), {})):
+    for number, chunk in enumerate(map(dict, batched(records, CHUNK, strict=False))):
         yield b"," * bool(number) + orjson.dumps(chunk)[1:-1]
     yield b"}"

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import batched
 
 import numpy as np
 import pandas as pd
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Sum
 
 from annotations.arrays import frame, load
 from annotations.jobs import labelling_jobs
@@ -22,7 +23,8 @@ FEWEST_SHARED = 5
 """Answers of a block that others must have given too, for it to be judged against theirs."""
 PATIENCE = 8
 """Blocks after which one that still cannot be checked is unproven."""
-KEY = ("id", "job_id", "unit_id")
+KEY = ("id", "worker_id", "job_id", "unit_id")
+AT_ONCE = 50
 
 
 def rewarded_jobs(project: Project) -> list[int]:
@@ -34,33 +36,39 @@ def judge_blocks(project: Project, scores: Run, before: datetime) -> None:
     """`scores` covers the answers that were given `before`."""
     jobs, answers = rewarded_jobs(project), scores.table("answers")
     # Marking nothing is right on an idle unit, and proves nothing.
-    marked = answers[answers["f1"].notna() & ~answers["idle"].astype(bool)].groupby("worker_id")
-    proven = marked.size().loc[lambda count: count >= FEWEST].index
+    marked = answers.loc[answers["f1"].notna() & ~answers["idle"].astype(bool), [*KEY, "f1"]]
+    proven = marked.groupby("worker_id").size().loc[lambda count: count >= FEWEST].index
     judged = dict(Block.objects.filter(worker__project=project).values_list("worker").annotate(Count("pk")))
-    working = Enrolment.objects.filter(job__in=jobs, worker__role=Role.ANNOTATOR)
-    for worker, done in working.exclude(worker__standing__in=STOPPED).values_list("worker").annotate(Sum("done")):
-        first = judged.get(worker, 0)
-        if done // BLOCK > first and worker in proven:
-            given = Judgment.objects.filter(worker=worker, job__in=jobs, supersedes=None, late=False)
-            waiting = given.filter(created__lt=before).order_by("pk")[first * BLOCK :]
-            verdicts = _verdicts(
-                worker, frame(waiting, *KEY, "created"), _as_first_given(marked.get_group(worker), given)
-            )
-            Block.objects.bulk_create(
-                Block(worker_id=worker, number=number, verdict=verdict, judged=time)
-                for number, (verdict, time) in enumerate(verdicts, first + 1)
-            )
+    working = Enrolment.objects.filter(job__in=jobs, worker__role=Role.ANNOTATOR).exclude(worker__standing__in=STOPPED)
+    counts = working.values_list("worker").annotate(Sum("done"))
+    due = [worker for worker, done in counts if done // BLOCK > judged.get(worker, 0) and worker in proven]
+    for workers in batched(due, AT_ONCE, strict=False):
+        firsts = Judgment.objects.filter(worker__in=workers, job__in=jobs, supersedes=None, late=False)
+        given = frame(firsts.filter(created__lt=before), *KEY).astype("int64").sort_values("id")
+        f1 = _as_first_given(marked[marked["worker_id"].isin(workers)], given)
+        found = [
+            (worker, number, *verdict)
+            for worker, own in given.groupby("worker_id")
+            for first in [judged.get(worker, 0)]
+            for number, verdict in enumerate(_verdicts(worker, own.iloc[first * BLOCK :], f1[worker]), first + 1)
+        ]
+        times = dict(Judgment.objects.filter(pk__in=[last for *_, last in found]).values_list("pk", "created"))
+        Block.objects.bulk_create(
+            Block(worker_id=worker, number=number, verdict=verdict, judged=times[last])
+            for worker, number, verdict, last in found
+        )
 
 
-def _as_first_given(marked: pd.DataFrame, given: QuerySet[Judgment]) -> pd.Series:
-    """F1 by the id of the first answer, so that correcting a benchmark cannot carry it into a later block."""
-    first = frame(given.filter(unit__in=marked["unit_id"].tolist()), *KEY).astype("int64")
-    both = marked.merge(first, how="left", on=["job_id", "unit_id"], suffixes=("", "_first"))
-    return both["f1"].set_axis(both["id_first"].fillna(both["id"])).sort_index()
+def _as_first_given(marked: pd.DataFrame, given: pd.DataFrame) -> dict[int, pd.Series]:
+    """Each worker's F1 by the id of the first answer, so that a correction cannot move a benchmark to a later block."""
+    both = marked.merge(given, how="left", on=["worker_id", "job_id", "unit_id"], suffixes=("", "_first"))
+    both = both.set_axis(both["id_first"].fillna(both["id"])).sort_index()
+    return dict(iter(both.groupby("worker_id")["f1"]))
 
 
-def _verdicts(worker: int, waiting: pd.DataFrame, marked: pd.Series) -> Iterator[tuple[Verdict, datetime]]:
-    """For the whole blocks among the `waiting` answers, until one cannot be judged yet.
+def _verdicts(worker: int, waiting: pd.DataFrame, marked: pd.Series) -> Iterator[tuple[Verdict, int]]:
+    """For the whole blocks among the `waiting` answers, until one cannot be judged yet: the verdict, and the id of
+    the answer that settled it.
 
     A block without a benchmark is judged with the next that has one or, failing that, against other workers' answers.
     """
@@ -78,7 +86,7 @@ def _verdicts(worker: int, waiting: pd.DataFrame, marked: pd.Series) -> Iterator
             return
         holds = len(own) and own.mean() >= rules.SLUMP
         verdict = rules.verdict(f1[: so_far[last]]) if holds else Verdict.UNPROVEN
-        yield verdict, waiting["created"].iloc[(last + 1) * BLOCK - 1]
+        yield verdict, int(ids[(last + 1) * BLOCK - 1])
 
 
 def _against_others(worker: int, block: pd.DataFrame) -> Floats:

@@ -64,9 +64,9 @@ def compute_consensus(job: Job, weights: pd.DataFrame, gold: pd.DataFrame) -> Re
 
     method = combining_of(job).method
     reads_curves = method == "auto" and job.template.medium == Medium.CURVE
-    signal = Signal(watts(sheet.units), channels(sheet.units)) if reads_curves else None
     parts = []
     for encoded in sheet.questions:
+        signal = Signal(watts(sheet.units), channels(sheet.units)) if reads_curves else None
         result = combine(encoded.vectors, method, encoded.given, weight, signal, gold_decides=False)
         tied = vote(encoded.vectors, None if method == "majority" else weight, result.pieces).tied
         parts.append(_tables(sheet, encoded, own, result, tied, {"gold": known, "expert": settled}))

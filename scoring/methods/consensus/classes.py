@@ -17,8 +17,11 @@ class Marks:
         from scipy import sparse  # Slow to import, and single choices do without it.
 
         self.tally, answers, pieces = tally, tally.answers, tally.pieces
-        row, piece = tally.cover.cells()
-        self._marked = sparse.csr_array((np.ones(len(row)), (piece, answers.worker[row])), (len(pieces), tally.workers))
+        cover = tally.cover
+        at = np.r_[cover.first, cover.last].astype(np.int32), np.tile(answers.worker[cover.row], 2).astype(np.int32)
+        self._edges = sparse.csr_array((np.repeat([1.0, -1.0], len(cover.row)), at), (len(pieces) + 1, tally.workers))
+        """+1 where a worker's stroke starts and -1 where it ends, so that its length costs nothing."""
+        self._bounds = np.searchsorted(pieces.unit, np.arange(pieces.units + 1))
         self._asked = sparse.csr_array(
             (np.ones(len(answers)), (answers.unit, answers.worker)), (pieces.units, tally.workers)
         )
@@ -33,15 +36,15 @@ class Marks:
 
     def log_joint(self, belief: Floats, crowd: float = CROWD_PIECES) -> Floats:
         """One round of EM: the log probability of each class and of the marks that each piece got."""
-        pieces, mass = self.tally.pieces, belief * self.weight
-        marked = np.array([row @ self._marked for row in mass])
-        asked = np.array([pieces.per_unit(row) @ self._asked for row in mass])
-        usual = (marked.sum(axis=1, keepdims=True) + 0.5) / (asked.sum(axis=1, keepdims=True) + 1)
-        rates = ((marked + crowd * usual) / (asked + crowd)).clip(1e-9, 1 - 1e-9)
-        joint = np.empty_like(mass)
-        for row, rate, size in zip(joint, rates, mass.sum(axis=1), strict=True):
+        joint, running = np.empty_like(belief), np.zeros(len(self.weight) + 1)
+        for row, share in zip(joint, belief, strict=True):
+            np.cumsum(np.multiply(share, self.weight, out=row), out=running[1:])
+            marked, asked = -(running @ self._edges), np.diff(running[self._bounds]) @ self._asked
+            usual = (marked.sum() + 0.5) / (asked.sum() + 1)
+            rate = ((marked + crowd * usual) / (asked + crowd)).clip(1e-9, 1 - 1e-9)
             silence = np.log1p(-rate)
-            row[:] = self._marked @ (np.log(rate) - silence) + (self._asked @ silence + np.log(size + 0.5))[pieces.unit]
+            np.cumsum((self._edges @ (np.log(rate) - silence))[:-1], out=row)
+            row += np.repeat(self._asked @ silence + np.log(running[-1] + 0.5), np.diff(self._bounds))
         return joint
 
 

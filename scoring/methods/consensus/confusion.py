@@ -26,7 +26,10 @@ def normalised(weight: Floats) -> Floats:
 
 
 def softmax(score: Floats) -> Floats:
-    return normalised(np.exp(score - score.max(axis=0)))
+    weight = score - score.max(axis=0)
+    np.exp(weight, out=weight)
+    weight /= weight.sum(axis=0)
+    return weight
 
 
 class Ballots:

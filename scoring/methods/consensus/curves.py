@@ -28,7 +28,9 @@ class Levels:
 
     def __init__(self, evidence: Evidence, signal: Signal, crowd: Tally) -> None:
         offset = np.concatenate([[0], np.cumsum(evidence.answers.length)])
-        power = np.concatenate(signal.watts, dtype=np.float32)
+        power = np.empty(offset[-1], np.float32)
+        for day, watts in zip(np.split(power, offset[1:-1]), signal.watts, strict=True):
+            day[:] = watts
         np.fmax(power, 0, out=power)
         power += FLOOR_WATTS
         np.log(power, out=power)

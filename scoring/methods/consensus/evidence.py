@@ -1,6 +1,6 @@
 """What a consensus method is given, and what it gives back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -16,8 +16,8 @@ from annotations.kinds.vectors import Bools, Floats, Ints, Ranges, Vectors
 class Signal:
     """The curves that the workers looked at."""
 
-    watts: Sequence[NDArray[np.floating[Any]]]
-    """One array per unit, as long as the unit, NaN where there is no reading."""
+    watts: Iterable[NDArray[np.floating[Any]]]
+    """One array per unit, as long as the unit, NaN where there is no reading. They are gone through once."""
     channel: Ints
     """(units,) Days with the same number come from the same meter."""
 
