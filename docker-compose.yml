@@ -39,7 +39,7 @@ x-patience: &patience
 services:
   postgres:
     image: postgres:18
-    command: [postgres, -c, shared_buffers=1GB, -c, random_page_cost=1.1]
+    command: [postgres, -c, shared_buffers=1GB, -c, work_mem=32MB, -c, random_page_cost=1.1, -c, wal_compression=lz4]
     restart: unless-stopped
     environment:
       POSTGRES_USER: cafed

@@ -67,14 +67,9 @@ def sweep() -> None:
                 _absorb(task, waiting)
 
 
-def give_way(entirely: bool = False) -> None:
-    """For the processes that run slow tasks: annotators and the policy get the processor first.
-
-    `entirely` suits a server of its own. On someone's laptop any busy program would then bring their imports to a stop.
-    """
-    if entirely and hasattr(os, "SCHED_IDLE"):
-        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
-    elif hasattr(os, "nice"):
+def give_way() -> None:
+    """For the processes that run slow tasks: annotators and the policy get the processor first."""
+    if hasattr(os, "nice"):
         os.nice(max(10 - os.nice(0), 0))
 
 

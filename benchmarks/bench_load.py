@@ -4,6 +4,7 @@ The load is made on the same two cores that serve it.
 """
 
 import json
+import os
 import statistics
 import tempfile
 import time
@@ -51,6 +52,7 @@ def prepare(site, size):
     step(site.env, "refresh")
     if "DATABASE_URL" in site.env:
         site.run("psql", site.env["DATABASE_URL"], "--command", "VACUUM ANALYZE", "--command", "CHECKPOINT")
+    os.sync()  # Or the disk would still be busy with the million.
     days = size["benchmarks_count"] + size["ordinary"] + size["unanswered"]
     return step(site.env, "sign_in"), step(site.env, "truth", days=days)
 

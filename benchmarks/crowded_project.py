@@ -60,7 +60,7 @@ def build(workers=500, benchmarks_count=200, each=200, ordinary=0, unanswered=0,
         "as_expert": (worker < EXPERTS).tolist(),
         "hidden": (unit < benchmarks_count).tolist(),
         "key": [uuid.uuid4().hex for _ in unit],
-        "assignment_id": [uuid.uuid4().hex for _ in unit],
+        "assignment_id": [uuid.uuid7().hex for _ in unit],
         "created": [prepare(start + row * step) for row in range(len(unit))],
     }
     leases = {name: columns[name] for name in ("unit_id", "worker_id", "hidden", "created")}

@@ -48,7 +48,7 @@ def drain(lane: str, sweep: bool = False) -> None:
     from annotations import runner
 
     if lane == "slow":
-        runner.give_way(entirely=True)
+        runner.give_way()
     if sweep:
         runner.sweep()
     runner.drain(lane)

@@ -22,7 +22,7 @@ class Assignment(models.Model):
         RETURNED = "returned", "Sent back for another look"
         SKIPPED = "skipped"
 
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    id = models.UUIDField(primary_key=True, default=uuid.uuid7, editable=False)
     job = models.ForeignKey(Job, models.CASCADE, related_name="assignments", db_index=False)
     unit = models.ForeignKey(Unit, models.RESTRICT, related_name="assignments")
     worker = models.ForeignKey(Worker, models.RESTRICT, related_name="assignments", db_index=False)
