@@ -100,8 +100,9 @@ def measure(*command: object, repeats: int = 2, env: dict[str, str] | None = Non
 
 def _against_pandas(name: str, shape: str, rows: int) -> tuple[Figure, float, float]:
     path = _folder(rows) if shape == "folder" else simulated(shape, rows)
-    ours, memory = measure(CAFED, "readings", path)
-    theirs, their_memory = measure(sys.executable, "-c", PANDAS.format(read=READ[shape]), path)
+    commands = (CAFED, "readings", path), (sys.executable, "-c", PANDAS.format(read=READ[shape]), path)
+    turns = [[measure(*command, repeats=1) for command in commands] for _ in range(5)]
+    (ours, memory), (theirs, their_memory) = map(min, zip(*turns, strict=True))
     detail = f"{ours:.2f} s and {memory:.0f} MB; pandas {theirs:.2f} s and {their_memory:.0f} MB"
     return Figure(f"{name}, times as fast as pandas", theirs / ours, "×", at_least=2, detail=detail), ours, memory
 
