@@ -66,13 +66,16 @@ def new_page(browser):
 
 
 @pytest.fixture
-def visit(live_server, transactional_db, new_page, lab):
+def visit(request, live_server, transactional_db, new_page, lab):
     """`visit(worker, path, **context options)` opens a page of the live server, signed in as that worker."""
 
     def open_page(worker, path, **options):
         page = new_page(live_server.url, **options)
         session = lab.client(worker).cookies["sessionid"].value
         page.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+        if "background_tasks" not in request.fixturenames:
+            # The test runs the tasks itself, and a page that reloaded for their results would race its next click.
+            page.add_init_script("sessionStorage.setItem('reloaded', 'yes')")
         page.goto(path)
         return page
 

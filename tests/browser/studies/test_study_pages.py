@@ -71,7 +71,7 @@ def test_a_researcher_sets_a_study_up_and_a_participant_is_led_through_it(lab, v
     sees(page, "You have finished the study")
 
     lab.run_tasks()
-    form = visit(lab.admin, form.url)  # The first tab may be reloading itself for the newer run.
+    form.reload()
     expect(form.get_by_role("row", name="participant Finished")).to_contain_text("+1.00")
     assert is_usable(form)
     assert [each.answer for each in survey_answers(lab.project)] == [("Old",)]
