@@ -75,7 +75,7 @@ def visit(request, live_server, transactional_db, new_page, lab):
         page.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
         if "background_tasks" not in request.fixturenames:
             # The test runs the tasks itself, and a page that reloaded for their results would race its next click.
-            page.add_init_script("sessionStorage.setItem('reloaded', 'yes')")
+            page.add_init_script("if (location.host) sessionStorage.setItem('reloaded', 'yes')")
         page.goto(path)
         return page
 
